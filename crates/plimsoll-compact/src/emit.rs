@@ -1,16 +1,12 @@
 //! Adds ops to the new module: simplified, folded, hoisted out of loops, and merged with equal ones.
 
-use std::hash::BuildHasher;
-
-use hashbrown::{DefaultHashBuilder, HashTable};
 use plimsoll_ir::op::Literal;
-use plimsoll_ir::{
-    Builder, Location, Module, NodeId, Op, OriginId, Port, RegionId, ValueId, Values,
-};
+use plimsoll_ir::{Builder, Location, Module, Op, OriginId, Port, RegionId, ValueId, Values};
 use plimsoll_tensor::{Result, TensorType};
 
 use crate::Ids;
 use crate::fold::{Folder, is_view};
+use crate::merge::{Candidate, Mergeable};
 use crate::outline::Outline;
 use crate::rules::{self, Site, Term};
 use crate::survey::has_effect;
@@ -34,8 +30,6 @@ struct Scope {
     nesting: Nesting,
     /// The depth of the nearest closed region, which may be this one.
     root: usize,
-    /// Its nodes that may be merged, each with its hash.
-    nodes: HashTable<(u64, NodeId)>,
 }
 
 /// Where a value is, among the open regions.
@@ -56,7 +50,7 @@ pub(crate) struct Emitter<'a, 'f> {
     /// The depth of the region that is being added to.
     here: usize,
     places: Vec<Place>,
-    hasher: DefaultHashBuilder,
+    mergeable: Mergeable,
     changed: bool,
 }
 
@@ -64,8 +58,8 @@ impl<'a, 'f> Emitter<'a, 'f> {
     pub(crate) fn new(name: &str, folder: &'a mut Folder<'f>) -> Result<Self> {
         let mut builder = Builder::new(folder.store(), folder.limits())?;
         builder.set_name(name);
-        let (scopes, places, hasher) = Default::default();
-        Ok(Self { builder, folder, scopes, here: 0, places, hasher, changed: false })
+        let (scopes, places, mergeable) = Default::default();
+        Ok(Self { builder, folder, scopes, here: 0, places, mergeable, changed: false })
     }
 
     pub(crate) fn module(&self) -> &Module {
@@ -98,7 +92,8 @@ impl<'a, 'f> Emitter<'a, 'f> {
         self.here = self.scopes.len();
         let outer = self.scopes.last().filter(|_| nesting != Nesting::Closed);
         let root = outer.map_or(self.here, |outer| outer.root);
-        self.scopes.push(Scope { nesting, root, nodes: HashTable::new() });
+        self.scopes.push(Scope { nesting, root });
+        self.mergeable.open(self.builder.module());
         self.record(self.here, 0);
         Ok(parameters)
     }
@@ -106,6 +101,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
     pub(crate) fn close(&mut self, results: &[ValueId]) -> Result<RegionId> {
         let results = self.bring_here(results)?;
         self.scopes.pop();
+        self.mergeable.close();
         self.here = self.scopes.len().saturating_sub(1);
         self.builder.end_region(&results)
     }
@@ -195,24 +191,24 @@ impl<'a, 'f> Emitter<'a, 'f> {
                 .rfind(|&depth| self.scopes[depth].nesting != Nesting::Loop)
                 .unwrap_or(floor),
         };
-        let inner_hash = if regions.is_empty() { 0 } else { self.hasher.hash_one(&outline) };
 
         self.changed |= depth != self.here;
         let here = std::mem::replace(&mut self.here, depth);
         let operands = self.bring_here(operands)?;
-        let hash = self.hasher.hash_one((&op, &operands[..], inner_hash));
         let outermost = if views > 0 { depth } else { floor.max(self.scopes[depth].root) };
-        let results = match self.find(outermost, hash, &op, &operands, regions) {
-            Some(equal) => {
+        let (module, candidate) =
+            (self.builder.module(), Candidate { op: &op, operands: &operands, regions });
+        let results = match self.mergeable.find(module, outermost..=depth, candidate) {
+            Ok(equal) => {
                 self.changed = true;
-                equal
+                module.node(equal).results()
             }
-            None => {
+            Err(vacancy) => {
                 let results = self.builder.push_at(depth, op, &operands, regions)?;
                 self.record(if views > 0 { floor } else { depth }, views);
                 if let Some((id, _)) = self.builder.module().nodes().next_back().filter(|_| is_pure)
                 {
-                    self.scopes[depth].nodes.insert_unique(hash, (hash, id), |&(hash, _)| hash);
+                    self.mergeable.insert(vacancy, depth, id);
                 }
                 results
             }
@@ -237,26 +233,6 @@ impl<'a, 'f> Emitter<'a, 'f> {
             }
             _ => 0,
         }
-    }
-
-    /// The results of an equal node in the regions from depth `outermost` to here.
-    fn find(
-        &self,
-        outermost: usize,
-        hash: u64,
-        op: &Op,
-        operands: &[ValueId],
-        regions: &[RegionId],
-    ) -> Option<Values> {
-        let module = self.module();
-        let is_equal = |&(other_hash, id): &(u64, NodeId)| {
-            let other = module.node(id);
-            (other_hash, other.op(), other.operands()) == (hash, op, operands)
-                && Outline::of(module, other.regions()) == Outline::of(module, regions)
-        };
-        let mut scopes = self.scopes[outermost..=self.here].iter();
-        let &(_, id) = scopes.find_map(|scope| scope.nodes.find(hash, is_equal))?;
-        Some(module.node(id).results())
     }
 
     /// Repeats here the views that lie further in, and the scalar constants that lie past the root.

@@ -14,6 +14,7 @@ mod compactor;
 mod emit;
 mod fold;
 mod liveness;
+mod merge;
 mod outline;
 mod round;
 mod rules;
