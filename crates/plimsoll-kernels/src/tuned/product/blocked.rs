@@ -1,7 +1,7 @@
 //! The general product: blocks that fit the caches, around the tiles of [`micro`](super::micro).
 //!
-//! The left operand is usually read where it lies. A panel of the right one stays in the first
-//! cache while a band of rows passes over it.
+//! The left operand is usually read where it lies. A panel of the right one stays cached while
+//! a band of rows passes over it.
 
 use std::ops::Range;
 use std::{ptr, slice};
@@ -10,7 +10,7 @@ use get_size2::GetSize;
 
 use super::axes::{Groups, LEFT, RESULT, RIGHT};
 use super::blocking::{self, BAND, Blocking, Right};
-use super::micro::{ROWS, Real, Tile, micro};
+use super::micro::{LINE, ROWS, Real, Tile, micro};
 use super::pack::{Packer, Packing, even_run};
 use crate::tuned::isa::{Compiled, Isa};
 use crate::tuned::{Crew, Span};
@@ -259,7 +259,7 @@ impl<'a, T: Real> Worker<'a, T> {
         groups.rows.tabulate(RESULT, block.rows.start, &mut self.rows[1][..height]);
         let offsets = &raw const self.depth[if blocking.packs_left { 2 } else { 0 }][..steps];
         // A frozen panel comes from memory, so each tile fetches a share of the next.
-        let share = (breadth * size_of::<T>()).div_ceil(height.div_ceil(ROWS)).min(64);
+        let share = (breadth * size_of::<T>()).div_ceil(height.div_ceil(ROWS)).min(LINE);
         for column in (0..block.columns.len()).step_by(breadth) {
             let (panel, panel_stride) = self.panel(block, column);
             let has_next =

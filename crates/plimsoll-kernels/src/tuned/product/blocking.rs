@@ -8,11 +8,12 @@ use crate::tuned::Isa;
 use crate::tuned::crew::task_count;
 
 /// The rows that pass over a panel, which stay in the second cache.
-pub(super) const BAND: usize = 24 * ROWS;
+pub(super) const BAND: usize = 12 * ROWS;
 /// The most rows of a block. Each block packs the right operand again.
-const BLOCK_ROWS: usize = 8 * BAND;
+const BLOCK_ROWS: usize = 16 * BAND;
 const BLOCK_COLUMNS: usize = 256;
-const BLOCK_DEPTH: usize = 320;
+/// Deep, because a tile stalls at its start and at its end.
+const BLOCK_DEPTH: usize = 768;
 /// The depth of a block whose right operand is streamed from memory, a few whole rows at a time.
 const STREAMED_DEPTH: usize = 16;
 /// Steps of the depth that are at most this many bytes apart need no packing to stay cached.
@@ -83,7 +84,7 @@ impl Blocking {
             // reads the left one again. Small blocks are worth that only to give each thread one.
             let (height, width) = (rows / cuts[0], columns / cuts[1]);
             let is_needed = batch * cuts[0] * cuts[1] < threads;
-            let least = if is_needed { [2 * ROWS, 2 * breadth] } else { [2 * BAND, 16 * breadth] };
+            let least = if is_needed { [2 * ROWS, 2 * breadth] } else { [4 * BAND, 16 * breadth] };
             let prefers_rows = height > width || (packs_left && right != Right::Packed);
             match [height >= least[0], width >= least[1]] {
                 [true, may_cut_columns] if prefers_rows || !may_cut_columns => cuts[0] *= 2,

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::ops::{Add, Mul};
+use std::sync::atomic::{Ordering, compiler_fence};
 
 use bytemuck::Pod;
 use pulp::Simd;
@@ -13,6 +14,10 @@ use crate::tuned::isa::{Compiled, Isa, Routine, Target, prefetch};
 pub(super) const ROWS: usize = 6;
 /// The vectors of a tile of one row, which needs that many sums in flight to keep up with memory.
 pub(super) const WIDE: usize = 8;
+/// The bytes of a cache line.
+pub(super) const LINE: usize = 64;
+/// The steps of the depth that one turn of the loop takes over a dense panel.
+const UNROLL: usize = 4;
 
 /// A type that products are summed in.
 pub(super) trait Real:
@@ -109,10 +114,34 @@ impl<T: Real, const R: usize, const V: usize> Routine for Micro<T, R, V> {
         if const { R * V > S::VECTOR_REGISTERS } {
             unreachable!("a tile is never larger than the registers");
         }
+        let row_bytes = V * size_of::<T::Vector<S>>();
+        for result in &tile.result[..R] {
+            for byte in (0..row_bytes).step_by(LINE).chain([row_bytes - 1]) {
+                prefetch(result.cast::<u8>().wrapping_add(byte));
+            }
+        }
         let mut sums = [[T::splat(simd, 0.0.into()); V]; R];
         let (left, mut panel, (mut ahead, ahead_step)) = (tile.left, tile.panel, tile.ahead);
-        // Unrolled, this loop has its loads hoisted until the sums no longer fit the registers.
-        for &offset in &*tile.offsets {
+        let (breadth, lines) = (row_bytes / size_of::<T>(), row_bytes.div_ceil(LINE).min(UNROLL));
+        let mut offsets = &*tile.offsets;
+        // A core that is shared with another thread runs out of issue slots before multipliers.
+        if R > 1 && tile.panel_stride == breadth as isize && UNROLL * ahead_step <= lines * LINE {
+            let groups;
+            (groups, offsets) = offsets.as_chunks::<UNROLL>();
+            for group in groups {
+                for (step, offset) in group.iter().enumerate() {
+                    if step < lines {
+                        prefetch(ahead.wrapping_add(step * LINE));
+                    }
+                    Self::step(simd, &mut sums, &left, *offset, panel.add(step * breadth));
+                    // Or later steps' loads are hoisted until the sums no longer fit the registers.
+                    compiler_fence(Ordering::SeqCst);
+                }
+                panel = panel.wrapping_add(UNROLL * breadth);
+                ahead = ahead.wrapping_add(UNROLL * ahead_step);
+            }
+        }
+        for &offset in offsets {
             prefetch(ahead);
             Self::step(simd, &mut sums, &left, offset, panel);
             (panel, ahead) =
