@@ -10,7 +10,7 @@ use anyhow::Result;
 use serde::Deserialize;
 
 use crate::step::{Outcome, Step};
-use crate::workspace::{FUZZ_PACKAGE, Package, Target, Workspace};
+use crate::workspace::{Package, Target, Workspace};
 
 /// Lightly optimised, with debug assertions and line tables.
 pub(crate) const PROFILE: &str = "--profile=quick";
@@ -28,11 +28,6 @@ pub(crate) fn command(
         return step.args(["--workspace"]);
     }
     step.args(packages.iter().flat_map(|package| ["-p", &package.name]))
-}
-
-/// All but the fuzz targets, which only cargo-fuzz can build usefully.
-pub(crate) fn testable<'a>(packages: &[&'a Package]) -> Vec<&'a Package> {
-    packages.iter().copied().filter(|package| package.name != FUZZ_PACKAGE).collect()
 }
 
 pub(crate) struct Executable<'a> {

@@ -8,7 +8,7 @@ use std::{env, fs};
 use anyhow::{Result, bail, ensure};
 
 use crate::step::{Outcome, Step};
-use crate::workspace::{FUZZ_PACKAGE, Target, Workspace};
+use crate::workspace::{Target, Workspace};
 
 const CARGO_FUZZ_VERSION: &str = "0.13.2";
 
@@ -28,7 +28,7 @@ pub(crate) struct Options {
 }
 
 pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
-    let all = || targets(workspace);
+    let all = || workspace.fuzz_targets.iter();
     let wanted = |target: &&Target| {
         options.target.as_ref().is_none_or(|name| *name == target.name || name == target.subject())
     };
@@ -59,10 +59,6 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     }
     ensure!(failed == 0, "{failed} of the fuzz targets failed");
     Ok(())
-}
-
-pub(crate) fn targets(workspace: &Workspace) -> impl Iterator<Item = &Target> {
-    workspace.package(FUZZ_PACKAGE).into_iter().flat_map(|package| package.targets_of("bin"))
 }
 
 /// How many inputs libFuzzer says it ran.

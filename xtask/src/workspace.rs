@@ -1,6 +1,6 @@
 //! The workspace as cargo describes it, and the naming rules that tie a check to a crate.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 /// The crates that each answer a real leak: the rows of the proof matrix.
 pub(crate) const ROWS: [&str; 5] = ["decode", "compact", "cache", "exec", "optim"];
-pub(crate) const FUZZ_PACKAGE: &str = "plimsoll-fuzz";
+pub(crate) const FUZZ_MANIFEST: &str = "fuzz/Cargo.toml";
 pub(crate) const BENCH_PACKAGE: &str = "plimsoll-benches";
 
 #[derive(Debug, Deserialize)]
@@ -18,6 +18,9 @@ pub(crate) struct Workspace {
     #[serde(rename = "target_directory")]
     pub(crate) target: PathBuf,
     pub(crate) packages: Vec<Package>,
+    /// These are in a workspace of their own.
+    #[serde(skip)]
+    pub(crate) fuzz_targets: Vec<Target>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -45,7 +48,15 @@ pub(crate) struct Dependency {
 
 impl Workspace {
     pub(crate) fn load() -> Result<Self> {
+        let mut workspace = Self::read(Path::new("."))?;
+        let fuzz = Self::read(&workspace.root.join("fuzz"))?.packages;
+        workspace.fuzz_targets = fuzz.into_iter().flat_map(|package| package.targets).collect();
+        Ok(workspace)
+    }
+
+    fn read(folder: &Path) -> Result<Self> {
         let output = Command::new("cargo")
+            .current_dir(folder)
             .args(["metadata", "--no-deps", "--format-version=1"])
             .stderr(Stdio::inherit())
             .output()

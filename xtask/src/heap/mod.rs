@@ -49,7 +49,7 @@ struct Section {
 }
 
 pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
-    let packages = cargo::testable(&workspace.select(&options.crates)?);
+    let packages = workspace.select(&options.crates)?;
     ensure!(packages.iter().any(|package| package.has_test("heap")), "there is no tests/heap.rs");
     let build = cargo::command(workspace, "build: heap tests", "build", &packages);
     let (outcome, tests) = cargo::build(workspace, build.args([PROFILE, "--test", "heap"]))?;

@@ -4,7 +4,6 @@ use std::fs;
 
 use anyhow::Result;
 
-use crate::fuzz;
 use crate::workspace::{Package, Workspace};
 
 /// What each crate may use, along with all that those may use. Tests may use anything.
@@ -41,7 +40,7 @@ pub(super) fn faults(workspace: &Workspace, packages: &[&Package]) -> Result<Vec
     }
     for entry in fs::read_dir(workspace.root.join("fuzz/fuzz_targets"))? {
         let path = entry?.path();
-        if path.is_file() && !fuzz::targets(workspace).any(|target| target.src_path == path) {
+        if path.is_file() && !workspace.fuzz_targets.iter().any(|target| target.src_path == path) {
             faults.push(format!("{} has no [[bin]] in fuzz/Cargo.toml", path.display()));
         }
     }

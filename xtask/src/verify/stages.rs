@@ -10,7 +10,7 @@ use super::{Run, Stage, evidence, layout};
 use crate::cargo::{self, Executable, PROFILE};
 use crate::fuzz::{self, Fuzzer};
 use crate::step::Step;
-use crate::workspace::{BENCH_PACKAGE, Package};
+use crate::workspace::{BENCH_PACKAGE, FUZZ_MANIFEST, Package};
 
 const FUZZ_TIME: Duration = Duration::from_secs(5);
 
@@ -32,7 +32,8 @@ impl<'a> Run<'a> {
     fn format(&mut self) -> Result<()> {
         let step = Step::new(self.workspace, "format", "cargo").args(["fmt", "--check"]);
         if self.is_whole() {
-            return self.check(step.args(["--all"]));
+            self.check(step.args(["--all"]))?;
+            return self.check(self.on_fuzz_targets("format", "fmt").args(["--check"]));
         }
         self.check(step.args(self.packages.iter().flat_map(|package| ["-p", &package.name])))
     }
@@ -51,6 +52,10 @@ impl<'a> Run<'a> {
         let deny = ["--", "-D", "warnings"];
         let step = cargo::command(self.workspace, "clippy", "clippy", &self.packages);
         self.check(step.args(["--all-targets"]).args(deny))?;
+        if self.is_whole() {
+            let step = self.on_fuzz_targets("clippy", "clippy");
+            self.check(step.args(["--locked", "--target-dir=target"]).args(deny))?;
+        }
         match self.under_loom("clippy: loom models", "clippy") {
             Some(step) => self.check(step.args(deny)),
             None => Ok(()),
@@ -64,8 +69,7 @@ impl<'a> Run<'a> {
         }
         let pages = cargo::command(self.workspace, "docs", "doc", &libraries);
         self.check(pages.args(["--no-deps", "--lib"]).setting("RUSTDOCFLAGS", "-D warnings"))?;
-        let packages = cargo::testable(&self.packages);
-        let examples = cargo::command(self.workspace, "docs: examples", "test", &packages);
+        let examples = cargo::command(self.workspace, "docs: examples", "test", &self.packages);
         self.check(examples.args([PROFILE, "--doc", "--no-fail-fast"]))
     }
 
@@ -112,8 +116,12 @@ impl<'a> Run<'a> {
     }
 
     fn fuzz_targets(&mut self) -> Result<()> {
-        let targets: Vec<_> =
-            fuzz::targets(self.workspace).filter(|target| self.covers(target.subject())).collect();
+        let targets: Vec<_> = self
+            .workspace
+            .fuzz_targets
+            .iter()
+            .filter(|target| self.covers(target.subject()))
+            .collect();
         if targets.is_empty() {
             return Ok(());
         }
@@ -178,7 +186,7 @@ impl<'a> Run<'a> {
         selectors: &[&str],
     ) -> Result<Vec<Executable<'a>>> {
         let label = format!("build: {what}");
-        let step = cargo::command(self.workspace, &label, "build", &cargo::testable(packages));
+        let step = cargo::command(self.workspace, &label, "build", packages);
         self.built(step.args([PROFILE]).args(selectors))
     }
 
@@ -186,6 +194,11 @@ impl<'a> Run<'a> {
         let (outcome, executables) = cargo::build(self.workspace, build)?;
         self.judge(&outcome);
         Ok(executables)
+    }
+
+    fn on_fuzz_targets(&self, stage: &str, verb: &str) -> Step {
+        let step = Step::new(self.workspace, &format!("{stage}: fuzz targets"), "cargo");
+        step.args([verb, "--manifest-path", FUZZ_MANIFEST])
     }
 
     /// A cargo command over the loom models, if there are any.
