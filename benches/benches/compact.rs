@@ -1,6 +1,8 @@
 //! How the time to compact grows with a program, and how soon one that explodes is refused.
 #![allow(missing_docs, reason = "criterion's macros define undocumented functions")]
 
+mod turns;
+
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 use plimsoll_compact::Compactor;
 use plimsoll_ir::op::{BinaryOp, UnaryOp};
@@ -57,14 +59,20 @@ fn compaction(criterion: &mut Criterion) {
         bencher.iter(|| compactor.compact(&exploding).unwrap_err());
     });
     let mut group = criterion.benchmark_group("compact");
-    for ops in [10_000, 100_000] {
-        let module = layers(ops, &store).unwrap();
+    let [small, large] = [10_000, 100_000].map(|ops| layers(ops, &store).unwrap());
+    for module in [&small, &large] {
+        let ops = module.nodes().len();
         group.sample_size(20).throughput(Throughput::Elements(ops as u64));
         group.bench_function(BenchmarkId::new("ops", ops), |bencher| {
-            bencher.iter(|| compactor.compact(&module).unwrap());
+            bencher.iter(|| compactor.compact(module).unwrap());
         });
     }
     group.finish();
+    turns::print_ratio(
+        "compact/100,000 ops over 10,000",
+        || compactor.compact(&large).unwrap(),
+        || compactor.compact(&small).unwrap(),
+    );
 }
 
 criterion_group!(benches, compaction);

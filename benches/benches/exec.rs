@@ -1,6 +1,8 @@
 //! Planning, binding and stepping, and a large product beside the core's multiply-add peak.
 #![allow(missing_docs, reason = "criterion's macros define undocumented functions")]
 
+mod turns;
+
 use std::hint::black_box;
 
 use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
@@ -88,6 +90,8 @@ fn product(criterion: &mut Criterion) {
         let id = |name| BenchmarkId::new(name, isa.name());
         group.bench_function(id("product"), |bencher| bencher.iter(|| executor.run().unwrap()));
         group.bench_function(id("peak"), |bencher| bencher.iter(|| peak(isa)));
+        let name = format!("exec multiply-adds/share of the peak/{}", isa.name());
+        turns::print_ratio(&name, || peak(isa), || executor.run().unwrap());
     }
 }
 
