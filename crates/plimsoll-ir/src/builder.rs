@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use crate::ids::TypeId;
 use crate::infer::infer;
+use crate::inputs::Inputs;
 use crate::module::Value;
 use crate::op::Literal;
 use crate::{
@@ -233,8 +234,8 @@ impl Builder {
         let types = self.infer(&op, operands, regions)?;
         let id = NodeId::new(self.module.nodes.len());
         let results = self.add_values(types, Some(id))?;
-        let (operands, regions) = (operands.into(), regions.into());
-        let node = Node { op, operands, regions, results, location: self.location };
+        let inputs = Inputs::new(operands, regions);
+        let node = Node { op, inputs, results, location: self.location };
         append(&mut self.module.nodes, node, &mut self.module.reservation)?;
         self.open[depth].1.push(id);
         Ok(results)

@@ -1,30 +1,33 @@
 //! Typed indices into a module's vectors.
 
 use std::fmt;
+use std::num::NonZeroU32;
 
 use get_size2::GetSize;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $visibility:vis $name:ident $prefix:literal),*) => {$(
         $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, GetSize)]
-        $visibility struct $name(u32);
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        $visibility struct $name(NonZeroU32);
+
+        impl GetSize for $name {}
 
         impl $name {
-            /// The builder's op limit keeps every index within a `u32`.
+            /// The builder keeps every index below `u32::MAX`. Zero is left to stand for `None`.
             pub(crate) fn new(index: usize) -> Self {
-                Self(index as u32)
+                Self(NonZeroU32::MIN.saturating_add(index as u32))
             }
 
             /// The index, for side tables.
             $visibility fn index(self) -> usize {
-                self.0 as usize
+                self.0.get() as usize - 1
             }
         }
 
         impl fmt::Debug for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                write!(f, "{}{}", $prefix, self.0)
+                write!(f, "{}{}", $prefix, self.index())
             }
         }
     )*};
@@ -79,6 +82,6 @@ impl Values {
 
     /// The values in order.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = ValueId> + ExactSizeIterator + Clone {
-        (self.start..self.start + self.len).map(ValueId)
+        (self.start..self.start + self.len).map(|index| ValueId::new(index as usize))
     }
 }

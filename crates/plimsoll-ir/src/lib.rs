@@ -13,6 +13,7 @@ mod builder;
 mod idiom;
 mod ids;
 mod infer;
+mod inputs;
 mod module;
 pub mod op;
 mod print;

@@ -2,9 +2,9 @@
 
 use get_size2::GetSize;
 use plimsoll_tensor::{Reservation, TensorType};
-use smallvec::SmallVec;
 
 use crate::ids::TypeId;
+use crate::inputs::Inputs;
 use crate::op::Literal;
 use crate::{FunctionId, NodeId, Op, OriginId, RegionId, ValueId, Values};
 
@@ -55,8 +55,7 @@ pub struct Region {
 #[derive(Debug, GetSize)]
 pub struct Node {
     pub(crate) op: Op,
-    pub(crate) operands: SmallVec<[ValueId; 4]>,
-    pub(crate) regions: Box<[RegionId]>,
+    pub(crate) inputs: Inputs,
     pub(crate) results: Values,
     pub(crate) location: Location,
 }
@@ -220,12 +219,12 @@ impl Node {
 
     /// The operands, in the order that [`Op`] documents.
     pub fn operands(&self) -> &[ValueId] {
-        &self.operands
+        self.inputs.operands()
     }
 
     /// The regions, in the order that [`Op`] documents.
     pub fn regions(&self) -> &[RegionId] {
-        &self.regions
+        self.inputs.regions()
     }
 
     /// The results.

@@ -39,7 +39,7 @@ impl Module {
     }
 
     fn verify_types(&self, node: &Node) -> Result<()> {
-        let inferred = infer(self, &node.op, &node.operands, &node.regions)?;
+        let inferred = infer(self, &node.op, node.operands(), node.regions())?;
         let is_same = inferred.iter().eq(node.results.iter().map(|value| self.ty(value)));
         require!(is_same, "its results should be {inferred:?}");
         Ok(())
@@ -61,7 +61,7 @@ impl Module {
                 None => Ok(()),
             }
         };
-        let operands = types(&mut node.operands.iter().copied());
+        let operands = types(&mut node.operands().iter().copied());
         agree("takes", types(&mut body.parameters.iter()), operands)?;
         agree("returns", types(&mut body.results.iter().copied()), results.iter().collect())
     }
@@ -90,9 +90,9 @@ impl Scopes<'_> {
         let region = module.region(id);
         region.parameters.iter().for_each(|value| self.visible[value.index()] = true);
         for node in region.nodes.iter().map(|&node| module.node(node)) {
-            let checked = self.check_uses(&node.operands).and_then(|()| module.verify_call(node));
+            let checked = self.check_uses(node.operands()).and_then(|()| module.verify_call(node));
             checked.map_err(|error| error.at(module.describe(node)))?;
-            node.regions.iter().try_for_each(|&region| self.walk(region))?;
+            node.regions().iter().try_for_each(|&region| self.walk(region))?;
             node.results.iter().for_each(|value| self.visible[value.index()] = true);
         }
         self.check_uses(&region.results)?;
