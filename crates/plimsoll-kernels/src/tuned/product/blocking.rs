@@ -10,7 +10,7 @@ use crate::tuned::crew::task_count;
 /// The rows that pass over a panel, which stay in the second cache.
 pub(super) const BAND: usize = 12 * ROWS;
 /// The most rows of a block. Each block packs the right operand again.
-const BLOCK_ROWS: usize = 16 * BAND;
+const BLOCK_ROWS: usize = 32 * BAND;
 const BLOCK_COLUMNS: usize = 256;
 /// Deep, because a tile stalls at its start and at its end.
 const BLOCK_DEPTH: usize = 768;
