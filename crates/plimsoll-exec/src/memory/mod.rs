@@ -8,6 +8,8 @@ mod check;
 mod liveness;
 mod place;
 mod share;
+#[cfg(test)]
+mod sketch;
 
 pub(crate) use check::check;
 
@@ -84,5 +86,21 @@ impl Memory {
             Some(usize::try_from(*live).unwrap_or(usize::MAX))
         });
         running.collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::sketch::{call, copy, graph};
+    use super::*;
+    use crate::graph::Mode::{Read, Write};
+
+    #[test]
+    fn bytes_are_alive_from_their_write_to_their_last_read_and_count_once_across_a_copy() {
+        let kernel = |from, to| call(&[(from, Read), (to, Write)], None);
+        let graph = graph(vec![kernel(0, 2), copy(2, 3), kernel(3, 4), kernel(4, 1), kernel(0, 1)]);
+        let memory = Memory::plan(&graph);
+        assert_eq!(memory.live_bytes(5), [16, 16, 32, 16, 0]);
+        assert_eq!(memory.arena_bytes, 32);
     }
 }

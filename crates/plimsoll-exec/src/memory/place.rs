@@ -86,3 +86,54 @@ fn first_fit(tenants: &[Tenant], order: &[usize], tasks: usize) -> (usize, Vec<u
     }
     (size, offsets)
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::memory::Life;
+
+    fn tenant(bytes: usize, first: usize, last: usize) -> Tenant {
+        Tenant { bytes, offset: 0, lives: vec![Life { first, last, buffer: 0 }] }
+    }
+
+    /// Places the tenants, and checks that those that meet in time are apart.
+    fn arena_for(tenants: &mut [Tenant]) -> usize {
+        let tasks = tenants.iter().map(|tenant| tenant.lives[0].last + 1).max().unwrap();
+        let arena = place(tenants, tasks);
+        tenants.sort_by_key(|tenant| tenant.offset);
+        for (index, lower) in tenants.iter().enumerate() {
+            assert_eq!(lower.offset % lower.bytes.next_power_of_two().min(LINE), 0);
+            let end = lower.offset + lower.bytes;
+            for upper in tenants[index + 1..].iter().take_while(|upper| upper.offset < end) {
+                let (a, b) = (lower.lives[0], upper.lives[0]);
+                assert!(a.last < b.first || b.last < a.first, "{lower:?} meets {upper:?}");
+            }
+        }
+        assert_eq!(tenants.iter().map(|tenant| tenant.offset + tenant.bytes).max(), Some(arena));
+        arena
+    }
+
+    proptest! {
+        #[test]
+        fn tenants_that_meet_in_time_are_apart(lives in vec([1..300_usize, 0..200, 0..60], 1..40)) {
+            let tenants = lives.iter().map(|&[bytes, at, more]| tenant(bytes, at, at + more));
+            arena_for(&mut Vec::from_iter(tenants));
+        }
+    }
+
+    #[test]
+    fn a_long_chain_takes_turns_in_two_places() {
+        let mut chain = Vec::from_iter((0..5000).map(|task| tenant(64, task, task + 1)));
+        assert_eq!(arena_for(&mut chain), 128);
+    }
+
+    #[test]
+    fn a_crowd_too_large_to_search_is_stacked() {
+        let count = 4100;
+        let mut crowd = Vec::from_iter((0..count).map(|_| tenant(64, 0, 127)));
+        assert_eq!(arena_for(&mut crowd), 64 * count);
+    }
+}
