@@ -30,7 +30,7 @@ pub trait CustomCall: Send + Sync {
 }
 
 /// One `custom_call` op of a program.
-#[derive(Debug, GetSize)]
+#[derive(Debug)]
 pub struct CallSite {
     pub(crate) target: Box<str>,
     pub(crate) config: Box<str>,
@@ -57,6 +57,11 @@ impl CallSite {
     /// The results' types.
     pub fn results(&self) -> &[TensorType] {
         &self.results
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let Self { target, config, arguments, results } = self;
+        target.len() + config.len() + arguments.get_heap_size() + results.get_heap_size()
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use get_size2::GetSize;
 use plimsoll_ir::Module;
 use plimsoll_kernels::tuned::Isa;
 use plimsoll_tensor::{Blob, BlobStore, Buffer, Error, Owner, Result};
@@ -142,7 +141,7 @@ fn summarise(module: &Module, requests: Box<[Request]>, graph: &Graph, memory: &
     };
     let (constants, size) = (used_constants(graph, memory).count(), Code::measure(graph, memory));
     summary.result_bytes = total(summary.result_lens().map(Buffer::footprint));
-    summary.plan_bytes = Plan::bytes(size.bytes + summary.get_heap_size(), constants);
+    summary.plan_bytes = Plan::bytes(size.bytes + summary.heap_bytes(), constants);
     summary.executor_bytes = Executor::bytes(&summary, constants, size.places);
     summary
 }

@@ -7,12 +7,11 @@ use plimsoll_tensor::TensorType;
 use crate::Request;
 
 /// A plan's signature, and the bytes that an executor of it holds.
-#[derive(Clone, Debug, GetSize)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Summary {
     pub(crate) arguments: Box<[(Port, TensorType)]>,
     pub(crate) results: Box<[(Port, TensorType)]>,
-    #[get_size(size_fn = requests_bytes)]
     pub(crate) requests: Box<[Request]>,
     /// The plan itself: its steps and their kernels.
     pub plan_bytes: usize,
@@ -30,11 +29,6 @@ pub struct Summary {
     pub peak_live_bytes: usize,
     /// An executor's own tables.
     pub executor_bytes: usize,
-}
-
-#[allow(clippy::borrowed_box, reason = "the signature that `GetSize` asks for")]
-fn requests_bytes(requests: &Box<[Request]>) -> usize {
-    size_of_val::<[Request]>(requests)
 }
 
 impl Summary {
@@ -58,6 +52,12 @@ impl Summary {
         let shared = [self.plan_bytes, self.constant_bytes];
         let own = [self.argument_bytes, self.result_bytes, self.arena_bytes, self.executor_bytes];
         shared.into_iter().chain(own).fold(0, usize::saturating_add)
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let ports = self.arguments.iter().chain(&self.results);
+        let each = ports.map(|pair| size_of_val(pair) + pair.0.name.len() + pair.1.get_heap_size());
+        each.sum::<usize>() + size_of_val(&*self.requests)
     }
 
     /// The bytes of each result's own buffer.

@@ -312,7 +312,7 @@ impl Builder {
         module.types.shrink_to_fit();
         module.origins.shrink_to_fit();
         drop((self.types, self.origins));
-        module.reservation.resize(module.get_size())?;
+        module.reservation.resize(module.measure())?;
         module.verify_structure()?;
         Ok(module)
     }

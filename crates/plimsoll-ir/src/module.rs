@@ -9,7 +9,7 @@ use crate::op::Literal;
 use crate::{FunctionId, NodeId, Op, OriginId, RegionId, ValueId, Values};
 
 /// A program: functions, of which one is the entry point.
-#[derive(Debug, GetSize)]
+#[derive(Debug)]
 pub struct Module {
     pub(crate) name: Box<str>,
     pub(crate) entry: FunctionId,
@@ -21,12 +21,11 @@ pub struct Module {
     pub(crate) values: Vec<Value>,
     pub(crate) types: Vec<TensorType>,
     pub(crate) origins: Vec<Box<str>>,
-    #[get_size(ignore)]
     pub(crate) reservation: Reservation,
 }
 
 /// How users refer to an argument or a result of the entry function.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, GetSize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Port {
     /// Unique among the arguments, or among the results.
     pub name: Box<str>,
@@ -179,6 +178,20 @@ impl Module {
     /// The bytes that the ledger holds for this module. Its constants have their own.
     pub fn bytes(&self) -> usize {
         self.reservation.bytes()
+    }
+
+    /// The bytes that it takes, its constants aside.
+    pub(crate) fn measure(&self) -> usize {
+        let ports = [&self.arguments, &self.results].into_iter().flatten();
+        size_of::<Self>()
+            + self.name.len()
+            + ports.map(|port| size_of::<Port>() + port.name.len()).sum::<usize>()
+            + self.functions.get_heap_size()
+            + self.regions.get_heap_size()
+            + self.nodes.get_heap_size()
+            + self.values.get_heap_size()
+            + self.types.get_heap_size()
+            + self.origins.get_heap_size()
     }
 }
 

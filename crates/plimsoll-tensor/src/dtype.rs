@@ -5,7 +5,7 @@ use std::fmt;
 use get_size2::GetSize;
 
 /// The type of a tensor's elements.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, GetSize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum DType {
     /// One byte, 0 or 1.
@@ -135,6 +135,9 @@ impl DType {
         }
     }
 }
+
+#[doc(hidden)]
+impl GetSize for DType {}
 
 impl fmt::Display for DType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use get_size2::GetSize;
+use get_size2::{GetSize, GetSizeTracker};
 use smallvec::SmallVec;
 
 use crate::{DType, Error, Limits, Result};
@@ -17,7 +17,7 @@ pub const DYNAMIC: usize = usize::MAX;
 const MAX_BYTES: usize = if usize::BITS < 64 { usize::MAX >> 2 } else { usize::MAX >> 18 };
 
 /// An element type and a shape. It prints as `f32[2,3]`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, GetSize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct TensorType {
     dtype: DType,
     shape: Dims,
@@ -87,6 +87,14 @@ impl TensorType {
             return Err(Error::over_limit(message));
         }
         Ok(())
+    }
+}
+
+// Written out, since a derived impl cannot be hidden, and `get-size2` is no part of the API.
+#[doc(hidden)]
+impl GetSize for TensorType {
+    fn get_heap_size_with_tracker<T: GetSizeTracker>(&self, tracker: T) -> (usize, T) {
+        self.shape.get_heap_size_with_tracker(tracker)
     }
 }
 

@@ -52,7 +52,7 @@ impl Names {
         let results = summary.results().iter().map(|(port, ty)| (port, ty));
         let results = Signature::new(Side::Results, results);
         let shared = size_of::<Prepared>() + 2 * size_of::<usize>();
-        let bytes = shared + arguments.get_heap_size() + results.get_heap_size();
+        let bytes = shared + arguments.heap_bytes() + results.heap_bytes();
         Ok(Self { arguments, results, reservation: runtime.ledger().reserve(Owner::Plans, bytes)? })
     }
 

@@ -5,7 +5,6 @@ use std::io::{Read, Write};
 use std::sync::Arc;
 use std::{fmt, iter};
 
-use get_size2::GetSize;
 use plimsoll_cache::Anchor;
 use plimsoll_decode::Decoder;
 use plimsoll_ir::{Constants, Module, Op};
@@ -55,7 +54,7 @@ impl Program {
     pub(crate) fn new(runtime: &Runtime, name: &str, module: Module, source: Size) -> Result<Self> {
         let arguments = Signature::new(Side::Arguments, module.arguments());
         let results = Signature::new(Side::Results, module.results());
-        let names = name.len() + arguments.get_heap_size() + results.get_heap_size();
+        let names = name.len() + arguments.heap_bytes() + results.heap_bytes();
         let bytes = HANDLE_BYTES + size_of::<Shared>() + size_of::<Module>() + names;
         Ok(Self(Arc::new(Shared {
             _reservation: runtime.ledger().reserve(Owner::Programs, bytes)?,

@@ -13,7 +13,7 @@ const LISTED: usize = 8;
 type Rule<'a> = (u32, &'a dyn Fn(&Port) -> bool);
 
 /// An argument or a result.
-#[derive(Clone, Debug, PartialEq, Eq, GetSize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Port {
     name: Box<str>,
     position: Option<u32>,
@@ -69,7 +69,7 @@ impl Port {
 /// 4. its position in the program as exported: `arg0`, `arr_0` or `result0`.
 ///
 /// A key that matches two ports by the same rule is an error.
-#[derive(Clone, Debug, GetSize)]
+#[derive(Clone, Debug)]
 pub struct Signature {
     side: Side,
     ports: Box<[Port]>,
@@ -77,7 +77,7 @@ pub struct Signature {
     spellings: Box<[(u32, u32)]>,
 }
 
-#[derive(Clone, Copy, Debug, GetSize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Side {
     Arguments,
     Results,
@@ -136,6 +136,11 @@ impl Signature {
     /// The port that `key` must find.
     pub fn port(&self, key: impl Key) -> Result<&Port> {
         Ok(&self[self.index_of(key)?])
+    }
+
+    pub(crate) fn heap_bytes(&self) -> usize {
+        let each = self.iter().map(|port| port.name.len() + port.ty.get_heap_size());
+        size_of_val(&*self.ports) + each.sum::<usize>() + size_of_val(&*self.spellings)
     }
 
     fn candidates(&self, hash: u32) -> impl Iterator<Item = usize> {

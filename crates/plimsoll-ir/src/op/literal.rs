@@ -2,17 +2,17 @@
 
 use std::hash::{Hash, Hasher};
 
-use get_size2::GetSize;
+use get_size2::{GetSize, GetSizeTracker};
 use plimsoll_tensor::{Blob, Error, Result, TensorType};
 
 /// A constant. Two are equal if they repeat the same bits or share a blob.
-#[derive(Clone, Debug, GetSize)]
+#[derive(Clone, Debug)]
 pub struct Literal {
     ty: TensorType,
     data: Data,
 }
 
-#[derive(Clone, Debug, GetSize)]
+#[derive(Clone, Debug)]
 enum Data {
     /// One element, padded with zeros.
     Splat([u8; 16]),
@@ -86,6 +86,14 @@ impl Literal {
 
     fn identity(&self) -> impl Eq + Hash {
         (&self.ty, self.splat_element(), self.blob().map(Blob::id))
+    }
+}
+
+// The blob has its own reservation, so it adds nothing to the size of what holds it.
+#[doc(hidden)]
+impl GetSize for Literal {
+    fn get_heap_size_with_tracker<T: GetSizeTracker>(&self, tracker: T) -> (usize, T) {
+        self.ty.get_heap_size_with_tracker(tracker)
     }
 }
 

@@ -109,9 +109,6 @@ impl fmt::Debug for Blob {
     }
 }
 
-// A blob has its own reservation, so it adds nothing to the size of what holds it.
-impl get_size2::GetSize for Blob {}
-
 impl Identity {
     fn id(&self) -> BlobId {
         BlobId(std::sync::Arc::as_ptr(&self.0).addr())
