@@ -25,7 +25,27 @@ impl From<Bool> for bool {
     }
 }
 
-/// A Rust type that is stored as one [`DType`].
+/// A complex element, NumPy's `complex64`. It is laid out as `num_complex::Complex<f32>` is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct C64 {
+    /// The real part.
+    pub re: f32,
+    /// The imaginary part.
+    pub im: f32,
+}
+
+/// A complex element, NumPy's `complex128`. It is laid out as `num_complex::Complex<f64>` is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct C128 {
+    /// The real part.
+    pub re: f64,
+    /// The imaginary part.
+    pub im: f64,
+}
+
+/// A Rust type that is stored as one [`DType`]. No other crate can implement it.
 pub trait Element: Pod + Debug + PartialEq + Send + Sync + sealed::Sealed {
     /// The element type that it stands for.
     const DTYPE: DType;
@@ -49,5 +69,18 @@ elements! {
     i8 => I8, i16 => I16, i32 => I32, i64 => I64,
     u8 => U8, u16 => U16, u32 => U32, u64 => U64,
     f16 => F16, bf16 => BF16, f32 => F32, f64 => F64,
-    Complex32 => C64, Complex64 => C128
+    C64 => C64, C128 => C128
+}
+
+// The kernels compute with these. `num-complex` is no part of the API, so that it can be upgraded.
+impl sealed::Sealed for Complex32 {}
+#[doc(hidden)]
+impl Element for Complex32 {
+    const DTYPE: DType = DType::C64;
+}
+
+impl sealed::Sealed for Complex64 {}
+#[doc(hidden)]
+impl Element for Complex64 {
+    const DTYPE: DType = DType::C128;
 }

@@ -15,10 +15,11 @@ mod types;
 pub use blob::{Blob, BlobId, BlobStore, BlobWriter};
 pub use buffer::Buffer;
 pub use dtype::DType;
-pub use element::{Bool, Element};
+pub use element::{Bool, C64, C128, Element};
 pub use error::{Error, ErrorKind, Result};
 pub use half::{bf16, f16};
 pub use limits::Limits;
+#[doc(hidden)]
 pub use num_complex::{Complex32, Complex64};
 pub use plimsoll_sync::{Ledger, Owner, Reservation};
 pub use tensor::Tensor;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use plimsoll_tensor::files::TensorFile;
 use plimsoll_tensor::{
-    Bool, Complex32, DType, Element, ErrorKind, Ledger, Limits, Result, Tensor, bf16, f16,
+    Bool, C64, DType, Element, ErrorKind, Ledger, Limits, Result, Tensor, bf16, f16,
 };
 
 fn fixture(name: &str) -> Vec<u8> {
@@ -55,7 +55,7 @@ fn every_numpy_layout_reads_as_row_major() {
         let scalar = read(file, "scalar").unwrap();
         assert_eq!((scalar.ty().rank(), scalar.as_slice::<i64>().unwrap()), (0, &[7][..]));
         let complex = read(file, "big_complex").unwrap();
-        assert_eq!(complex.as_slice::<Complex32>().unwrap(), [Complex32::new(1.0, 2.0)]);
+        assert_eq!(complex.as_slice::<C64>().unwrap(), [C64 { re: 1.0, im: 2.0 }]);
         assert_eq!(read(file, "größe").unwrap().bytes(), [1, 0]);
     }
 }
@@ -124,7 +124,7 @@ fn a_cast_rounds_floats_and_changes_nothing_else() {
     assert_eq!(float(-3.0), Ok(-3_i8));
     assert_eq!(integer(i32::MIN.into()), Ok(i32::MIN));
     assert_eq!(integer(1), Ok(Bool::from(true)));
-    assert_eq!(integer(2), Ok(Complex32::new(2.0, 0.0)));
+    assert_eq!(integer(2), Ok(C64 { re: 2.0, im: 0.0 }));
     assert!(integer::<i32>(1 << 31).unwrap_err().to_string().contains("2147483648"));
     assert!(integer::<u64>(-1).is_err() && integer::<Bool>(2).is_err());
     assert!([0.5, f64::NAN, f64::INFINITY, 1e300].iter().all(|&x| float::<i64>(x).is_err()));

@@ -60,7 +60,7 @@ pub use plimsoll_ir::Constants;
 pub use plimsoll_optim as optim;
 pub use plimsoll_sync::{Canceller, Owner, Usage};
 pub use plimsoll_tensor::{
-    Bool, Complex32, Complex64, DType, DYNAMIC, Element, Error, ErrorKind, Limits, Result, Tensor,
+    Bool, C64, C128, DType, DYNAMIC, Element, Error, ErrorKind, Limits, Result, Tensor,
     TensorType, bf16, f16, files,
 };
 pub use program::{Program, Size};
