@@ -49,7 +49,7 @@ mod visitor;
 
 pub use decoder::Decoder;
 pub use format::Format;
-pub use parameter::{Parameter, Parameters};
+pub use parameter::{Parameter, Parameters, Text};
 pub use visitor::{
     KeyKind, LocationIndex, Node, Program, Region, RegionIndex, Value, ValueIndex, Visitor,
 };

@@ -1,5 +1,8 @@
 //! The static attributes of a node, and typed access to them.
 
+use std::fmt;
+use std::ops::Deref;
+
 use plimsoll_ir::op::Literal;
 use plimsoll_tensor::{Dims, Error, Result, TensorType};
 use smol_str::SmolStr;
@@ -19,7 +22,7 @@ pub enum Parameter {
     /// A float.
     Float(f64),
     /// A string, a symbol without its `@`, an enum's case or a type's name.
-    Text(SmolStr),
+    Text(Text),
     /// A list or a tuple.
     List(Vec<Parameter>),
     /// A dictionary or a structure.
@@ -27,11 +30,41 @@ pub enum Parameter {
     /// A tensor.
     Constant(Box<Literal>),
     /// A tensor whose data comes later, through [`Visitor::resource`](crate::Visitor::resource).
-    Resource(SmolStr, Box<TensorType>),
+    Resource(Text, Box<TensorType>),
     /// A nested jaxpr. Several nodes may share one.
     Region(RegionIndex),
     /// Something with no bearing on the result, such as a sharding or a Python function.
     Opaque,
+}
+
+impl Parameter {
+    pub(crate) fn text(text: impl Into<SmolStr>) -> Self {
+        Self::Text(Text(text.into()))
+    }
+}
+
+/// A parameter's string. It derefs to `str`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Text(pub(crate) SmolStr);
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(&self.0, f)
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self)
+    }
 }
 
 /// Parameters by name, in the order of the text.

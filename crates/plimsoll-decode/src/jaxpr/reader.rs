@@ -101,7 +101,7 @@ impl Reader<'_, '_> {
                 };
                 for value in values {
                     let Parameter::Text(name) = value else { continue };
-                    match definitions.get(name) {
+                    match definitions.get(&name.0) {
                         Some(Some(index)) => *value = Parameter::Region(*index),
                         Some(None) => {
                             let message = format!("several jaxprs are defined as `{name}`");

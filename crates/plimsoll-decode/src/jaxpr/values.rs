@@ -88,7 +88,7 @@ impl Reader<'_, '_> {
         let start = self.source.position();
         let len = self.pass_rest(Within::Parameters)? - start.offset;
         let name = &self.source.since(start)[..len.min(NAME_BYTES)];
-        Ok(Parameter::Text(String::from_utf8_lossy(name).into()))
+        Ok(Parameter::text(String::from_utf8_lossy(name)))
     }
 
     fn value(&mut self, within: Within) -> Result<Parameter> {
@@ -151,7 +151,7 @@ impl Reader<'_, '_> {
             quote @ (b'\'' | b'"') => {
                 self.source.advance(1);
                 let text = self.source.take_while(|byte| byte != quote && byte != b'\n').into();
-                (self.source.bump() == Some(quote)).then_some(Parameter::Text(text))
+                (self.source.bump() == Some(quote)).then_some(Parameter::text(text))
             }
             byte if is_word(byte) => Some(self.named()?),
             _ => None,
@@ -165,7 +165,7 @@ impl Reader<'_, '_> {
             return Ok(match Scalar::parse(&name) {
                 Some(scalar) => scalar.into(),
                 None if name == "None" => Parameter::None,
-                None => Parameter::Text(name),
+                None => Parameter::text(name),
             });
         }
         let is_wrapper = name.starts_with("np.")

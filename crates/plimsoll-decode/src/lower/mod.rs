@@ -139,7 +139,7 @@ impl Lowering {
             }
             Some(Parameter::Resource(name, ty)) => {
                 let value = self.builder.constant(Number::Integer(0).splat((**ty).clone())?)?;
-                self.resources.entry(name.clone()).or_default().push(value);
+                self.resources.entry(name.0.clone()).or_default().push(value);
                 Ok(value)
             }
             _ => Err(Error::invalid("its `value` must be a dense tensor")),

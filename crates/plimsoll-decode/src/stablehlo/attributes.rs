@@ -26,8 +26,8 @@ impl Parser<'_, '_> {
     /// An attribute as a pretty form gives it, where a colon starts the op's signature.
     pub(super) fn bare_attribute(&mut self) -> Result<Parameter> {
         match self.source.peek() {
-            b'"' => self.string().map(Parameter::Text),
-            b'@' => self.symbol().map(Parameter::Text),
+            b'"' => self.string().map(Parameter::text),
+            b'@' => self.symbol().map(Parameter::text),
             b'0'..=b'9' | b'-' => self.number(),
             b'[' if self.source.eat("[") => {
                 self.nested(|parser| parser.list("]", Self::attribute)).map(Parameter::List)
@@ -53,7 +53,7 @@ impl Parser<'_, '_> {
                 _ if self.source.peek_raw() == b'<' => {
                     self.skip_angle_brackets().map(|()| Parameter::Opaque)?
                 }
-                word => Parameter::Text(word),
+                word => Parameter::text(word),
             }),
         }
     }
@@ -77,7 +77,7 @@ impl Parser<'_, '_> {
             Some("") => {
                 self.source.expect("<")?;
                 self.source.word("an enum")?;
-                Parameter::Text(self.source.word("an enum's case")?)
+                Parameter::text(self.source.word("an enum's case")?)
             }
             Some(".conv") => {
                 self.source.expect("<")?;
@@ -174,7 +174,7 @@ impl Parser<'_, '_> {
             let value = self.attribute();
             let text = String::from_utf8_lossy(self.source.unpin(start).trim_ascii_end());
             if text != "\"\"" {
-                fields.push("backend_config_text", Parameter::Text(text.into()));
+                fields.push("backend_config_text", Parameter::text(text));
             }
             value?
         } else if name == "value" && self.source.sees("dense") {

@@ -9,7 +9,7 @@ use plimsoll_tensor::{BlobWriter, Buffer, DType, Error, Owner, Result, TensorTyp
 use super::Parser;
 use crate::format::EXPORT_RECIPE;
 use crate::number::{Number, encode_complex};
-use crate::{Parameter, require};
+use crate::{Parameter, require, Text};
 
 impl Parser<'_, '_> {
     /// A constant's value, with its type.
@@ -50,7 +50,7 @@ impl Parser<'_, '_> {
             let error = Error::invalid(format!("{advice}: write the text of {EXPORT_RECIPE}"));
             return Err(place.annotate(self.source.name(), &error, None));
         }
-        Ok(Parameter::Resource(name, Box::new(self.literal_type()?)))
+        Ok(Parameter::Resource(Text(name), Box::new(self.literal_type()?)))
     }
 
     fn literal_type(&mut self) -> Result<TensorType> {

@@ -46,10 +46,10 @@ impl Parser<'_, '_> {
                 b')' if parentheses > 0 && self.source.eat(")") => parentheses -= 1,
                 b':' | b'{' if parentheses == 0 => break,
                 b'<' => self.skip_angle_brackets()?,
-                b'"' => op.parameters.push("name", Parameter::Text(self.string()?)),
+                b'"' => op.parameters.push("name", Parameter::text(self.string()?)),
                 b'@' => {
                     let key = if short == "custom_call" { "call_target_name" } else { "callee" };
-                    op.parameters.push(key, Parameter::Text(self.symbol()?));
+                    op.parameters.push(key, Parameter::text(self.symbol()?));
                 }
                 b'[' if self.source.eat("[") => self.brackets(op, short)?,
                 _ => self.keyword(op, short)?,
@@ -108,7 +108,7 @@ impl Parser<'_, '_> {
                 return Err(self.source.expected(format_args!("`=` after `{key}`")));
             }
             let name = if key.len() == 2 { "comparison_direction" } else { "compare_type" };
-            parameters.push(name, Parameter::Text(key));
+            parameters.push(name, Parameter::text(key));
             return Ok(());
         }
         match &*key {

@@ -89,7 +89,7 @@ impl Lowering {
     pub(super) fn platform_index(&mut self, node: &Node<'_>) -> Result<ValueId> {
         let platforms: &[Parameter] = node.parameters.required("platforms")?;
         let suits = |names: &Parameter| match names {
-            Parameter::List(names) => names.contains(&Parameter::Text("cpu".into())),
+            Parameter::List(names) => names.contains(&Parameter::text("cpu")),
             other => *other == Parameter::None,
         };
         let default = node.parameters.or_default::<bool>("has_default")?.then_some(platforms.len());
