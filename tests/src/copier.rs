@@ -49,9 +49,8 @@ impl<'a> Copier<'a> {
         let (entry, body) = (self.source.entry(), self.builder.end_region(results)?);
         self.builder.define_function(entry, body)?;
         let ports = |prefix: &str, count: usize| {
-            let name = |i| format!("{prefix}{i}").into();
             (0..count as u32)
-                .map(|i| plimsoll_ir::Port { name: name(i), position: Some(i) })
+                .map(|i| plimsoll_ir::Port::new(format!("{prefix}{i}"), Some(i)))
                 .collect()
         };
         let arguments = self.builder.module().region(body).parameters().len();

@@ -17,22 +17,24 @@ const MAX_ROUNDS: usize = 24;
 ///
 /// ```
 /// use plimsoll_compact::Compactor;
-/// use plimsoll_ir::Builder;
-/// use plimsoll_ir::op::BinaryOp;
-/// use plimsoll_tensor::{BlobStore, DType, Ledger, Limits, Owner, TensorType};
+/// use plimsoll_decode::Decoder;
+/// use plimsoll_ir::Literal;
+/// use plimsoll_tensor::{BlobStore, Ledger, Limits, Owner};
 ///
+/// let text = "func.func @main(%w: tensor<3xi32>, %x: tensor<3xi32>) -> (tensor<3xi32>, tensor<3xi32>) {
+///     %product = stablehlo.multiply %x, %w : tensor<3xi32>
+///     return %x, %product : tensor<3xi32>, tensor<3xi32>
+/// }";
 /// let (store, limits) = (BlobStore::new(Ledger::unlimited()), Limits::default());
-/// let mut builder = Builder::new(&store, &limits)?;
-/// let x = builder.begin_region([&TensorType::new(DType::I32, [1000])])?.at(0);
-/// let weight = builder.constant_of(&[1000], &Vec::from_iter(0..1000))?;
-/// let product = builder.apply(BinaryOp::Multiply, &[x, weight])?;
-/// let body = builder.end_region(&[x, product])?;
-/// let mut module = builder.finish_main(body)?;
+/// let compactor = || Compactor::new(&store, &limits, &plimsoll_exec::evaluate);
+/// let mut module = Decoder::new(&store, &limits).decode("pair.mlir", text.as_bytes())?;
 ///
-/// let compactor = Compactor::new(&store, &limits, &plimsoll_exec::evaluate);
-/// module = compactor.keep_results(&[0]).compact(&module)?;
-/// assert_eq!(module.nodes().len(), 0);
-/// assert_eq!(store.ledger().usage().of(Owner::Constants), 0);
+/// module = compactor().freeze(0, Literal::from_slice([3], &[2, 3, 5], &store)?).compact(&module)?;
+/// assert_eq!(module.arguments().len(), 1);
+///
+/// // The weight goes with the one result that needs it.
+/// module = compactor().keep_results(&[0]).compact(&module)?;
+/// assert_eq!((module.op_count(), store.ledger().usage().of(Owner::Constants)), (0, 0));
 /// # Ok::<(), plimsoll_tensor::Error>(())
 /// ```
 #[derive(Clone)]

@@ -8,7 +8,7 @@ use plimsoll_tensor::{BlobStore, Ledger, Limits, Result};
 
 fn describe(decoder: &Decoder, path: &str) -> Result<()> {
     let module = decoder.decode(path, File::open(path)?)?;
-    println!("{path}: {} ops", module.nodes().len());
+    println!("{path}: {} ops", module.op_count());
     module.arguments().for_each(|(port, ty)| println!("  in  {}: {ty}", port.name));
     module.results().for_each(|(port, ty)| println!("  out {}: {ty}", port.name));
     Ok(())

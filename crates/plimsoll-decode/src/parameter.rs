@@ -121,6 +121,7 @@ impl Parameters {
     }
 }
 
+#[doc(hidden)]
 impl<const N: usize> From<[(&str, Parameter); N]> for Parameters {
     fn from(entries: [(&str, Parameter); N]) -> Self {
         Self(entries.into_iter().map(|(name, value)| (name.into(), value)).collect())

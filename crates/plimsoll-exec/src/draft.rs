@@ -48,11 +48,13 @@ impl Draft {
     }
 
     /// The partition, and the arena over time.
+    #[doc(hidden)]
     pub fn report(&self) -> Report {
         Report::new(&self.graph, &self.memory, &self.origins)
     }
 
     /// Proves that every read finds its operand, with code that the planner does not share.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
         memory::check(&self.graph, &self.memory.addresses, self.memory.arena_bytes)
             .map_err(Error::invalid)

@@ -8,11 +8,32 @@
 //! constants in the layouts that its kernels want; it is immutable, shared between threads, and
 //! does not keep its module. An [`Executor`] owns or borrows one set of arguments and results.
 //!
+//! ```
+//! use plimsoll_exec::{Bindings, Draft, Executor, PlanOptions, Pool, Storage};
+//! use plimsoll_tensor::{BlobStore, Ledger, Limits};
+//!
+//! let text = "func.func @main(%x: tensor<3xui8>) -> tensor<3xui8> {
+//!     %y = stablehlo.add %x, %x : tensor<3xui8>
+//!     return %y : tensor<3xui8>
+//! }";
+//! let store = BlobStore::new(Ledger::new(1 << 20));
+//! let decoder = plimsoll_decode::Decoder::new(&store, &Limits::default());
+//! let module = decoder.decode("twice.mlir", text.as_bytes())?;
+//!
+//! let plan = Draft::new(&module, &PlanOptions::default())?.finish(&store)?;
+//! let bindings = Bindings::default().argument(0, Storage::Shared(&[1, 2, 3]));
+//! let mut executor = Executor::bind(plan, bindings, &Pool::new(1)?, store.ledger())?;
+//! executor.run()?;
+//! assert_eq!(executor.result(0), [2, 4, 6]);
+//! # Ok::<(), plimsoll_tensor::Error>(())
+//! ```
+//!
 //! MXNet's executor leaked because it was built first and then built again for the partitioned
 //! graph, with the first left to nobody. Here the [`Backend`] is resolved before anything is built,
 //! an executor is a value with one owner, and [`Executor::rebind`] replaces it in place.
 //!
-//! This crate knows no input format and no cache.
+//! This crate knows no input format and no cache. What these pages do not show is for plimsoll's
+//! own crates, and may change in any release.
 
 mod custom;
 mod draft;
@@ -30,7 +51,12 @@ pub use custom::{CallSite, CustomCall, CustomCalls};
 pub use draft::Draft;
 pub use options::{Backend, PlanOptions, Request};
 pub use plan::Plan;
+#[doc(hidden)]
 pub use plimsoll_kernels::tuned::Isa;
+pub use plimsoll_sync::{Canceller, Pool};
+#[doc(hidden)]
 pub use report::{Part, Report, Value};
-pub use run::{Arena, Bindings, Executor, Slot, Storage, evaluate};
+#[doc(hidden)]
+pub use run::Slot;
+pub use run::{Arena, Bindings, Executor, Storage, evaluate};
 pub use summary::Summary;

@@ -77,5 +77,6 @@ pub struct PlanOptions {
     /// The limits on nesting, on ops after inlining, and on a run's loop iterations.
     pub limits: Limits,
     /// The instruction set, if not the one that [`Isa::detect`] picks.
+    #[doc(hidden)]
     pub isa: Option<Isa>,
 }

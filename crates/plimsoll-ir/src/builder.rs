@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash};
 use get_size2::GetSize;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use plimsoll_tensor::{
-    BlobStore, Buffer, Element, Error, Limits, Owner, Reservation, Result, TensorType,
+    BlobStore, Element, Error, Limits, Owner, Reservation, Result, TensorType,
 };
 use smallvec::SmallVec;
 
@@ -258,12 +258,7 @@ impl Builder {
 
     /// Adds a constant with a copy of `elements`.
     pub fn constant_of<T: Element>(&mut self, shape: &[usize], elements: &[T]) -> Result<ValueId> {
-        let (ty, bytes) = (TensorType::new(T::DTYPE, shape), bytemuck::cast_slice(elements));
-        if elements.len() == 1 {
-            return self.constant(Literal::splat(ty, bytes)?);
-        }
-        let buffer = Buffer::copy_of(bytes, self.store.ledger(), Owner::Constants)?;
-        self.constant(Literal::dense(ty, self.store.intern(buffer)?)?)
+        self.constant(Literal::from_slice(shape, elements, &self.store)?)
     }
 
     /// A function that may be called before it is defined.

@@ -35,6 +35,7 @@ pub enum Idiom {
 
 impl Module {
     /// Recognises `region`. Any answer but [`Idiom::Opaque`] is exact, NaN payloads aside.
+    #[doc(hidden)]
     pub fn idiom(&self, region: RegionId) -> Idiom {
         let region = self.region(region);
         let is_simple = |&id| matches!(self.node(id).op(), Op::Constant(_) | Op::Elementwise(_));

@@ -1,10 +1,13 @@
 //! Programs with StableHLO's semantics.
 //!
-//! A [`Module`] is a few flat vectors indexed by `u32` ids. It is its own context: it holds its
-//! types, names and locations, and its only counted edges lead to constant blobs. It is immutable,
-//! so a pass builds a fresh one with a [`Builder`], and whatever the pass leaves out is freed with
-//! the old one. The builder infers and checks every op's types, and [`Module::verify`] checks the
-//! whole.
+//! A [`Module`] is what `plimsoll-decode` makes, `plimsoll-compact` shrinks and `plimsoll-exec` runs.
+//! To users it is a signature and a [text](Module::print). What these pages do not show, its ops and
+//! its builder among them, is for plimsoll's own crates, and may change in any release.
+//!
+//! Inside, it is a few flat vectors indexed by `u32` ids. It is its own context: it holds its types,
+//! names and locations, and its only counted edges lead to constant blobs. It is immutable, so a
+//! pass builds a fresh one, and whatever the pass leaves out is freed with the old one. The builder
+//! infers and checks every op's types.
 //!
 //! This crate knows no input format and nothing of execution.
 #![forbid(unsafe_code)]
@@ -15,14 +18,23 @@ mod ids;
 mod infer;
 mod inputs;
 mod module;
+#[doc(hidden)]
 pub mod op;
 mod print;
 mod verify;
 
+#[doc(hidden)]
 pub use builder::Builder;
+#[doc(hidden)]
 pub use idiom::Idiom;
+#[doc(hidden)]
 pub use ids::{FunctionId, NodeId, OriginId, RegionId, ValueId, Values};
+#[doc(hidden)]
 pub use infer::compatible;
-pub use module::{Function, Location, Module, Node, Port, Region};
+#[doc(hidden)]
+pub use module::{Function, Location, Node, Region};
+pub use module::{Module, Port};
+pub use op::Literal;
+#[doc(hidden)]
 pub use op::Op;
 pub use print::Constants;

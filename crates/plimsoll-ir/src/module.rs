@@ -26,6 +26,7 @@ pub struct Module {
 
 /// How users refer to an argument or a result of the entry function.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Port {
     /// Unique among the arguments, or among the results.
     pub name: Box<str>,
@@ -80,16 +81,6 @@ impl Module {
         &self.name
     }
 
-    /// The function that a run calls.
-    pub fn entry(&self) -> FunctionId {
-        self.entry
-    }
-
-    /// The body of the entry function.
-    pub fn main(&self) -> &Region {
-        self.region(self.function(self.entry).body())
-    }
-
     /// The entry function's arguments, in order.
     pub fn arguments(&self) -> impl ExactSizeIterator<Item = (&Port, &TensorType)> {
         self.arguments.iter().zip(self.main().parameters.iter().map(|value| self.ty(value)))
@@ -98,6 +89,30 @@ impl Module {
     /// The entry function's results, in order.
     pub fn results(&self) -> impl ExactSizeIterator<Item = (&Port, &TensorType)> {
         self.results.iter().zip(self.main().results.iter().map(|&value| self.ty(value)))
+    }
+
+    /// The ops in all its functions and regions.
+    pub fn op_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The bytes that the ledger holds for this module. Its constants have their own.
+    pub fn bytes(&self) -> usize {
+        self.reservation.bytes()
+    }
+}
+
+// What passes read.
+#[doc(hidden)]
+impl Module {
+    /// The function that a run calls.
+    pub fn entry(&self) -> FunctionId {
+        self.entry
+    }
+
+    /// The body of the entry function.
+    pub fn main(&self) -> &Region {
+        self.region(self.function(self.entry).body())
     }
 
     /// Every function.
@@ -175,11 +190,6 @@ impl Module {
         text
     }
 
-    /// The bytes that the ledger holds for this module. Its constants have their own.
-    pub fn bytes(&self) -> usize {
-        self.reservation.bytes()
-    }
-
     /// The bytes that it takes, its constants aside.
     pub(crate) fn measure(&self) -> usize {
         let ports = [&self.arguments, &self.results].into_iter().flatten();
@@ -192,6 +202,13 @@ impl Module {
             + self.values.get_heap_size()
             + self.types.get_heap_size()
             + self.origins.get_heap_size()
+    }
+}
+
+impl Port {
+    #[doc(hidden)]
+    pub fn new(name: impl Into<Box<str>>, position: Option<u32>) -> Self {
+        Self { name: name.into(), position }
     }
 }
 

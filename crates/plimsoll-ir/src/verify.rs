@@ -15,6 +15,7 @@ use crate::{Module, Node, Op, Port, RegionId, ValueId};
 impl Module {
     /// Checks every rule. A [`Builder`](crate::Builder) has checked them as it went, so this is for
     /// tests of the builder's users.
+    #[doc(hidden)]
     pub fn verify(&self) -> Result<()> {
         self.verify_structure()?;
         self.nodes.iter().try_for_each(|node| {

@@ -4,7 +4,7 @@ use std::ops::{Add, Div, Mul, Neg, Sub};
 
 use plimsoll_tensor::Element;
 
-/// `f32` or `f64`.
+/// `f32` or `f64`. No other crate can implement it.
 pub trait Float: Element + Arithmetic {}
 
 impl Float for f32 {}
@@ -22,16 +22,21 @@ pub trait Arithmetic:
     + Div<Output = Self>
     + Neg<Output = Self>
 {
+    #[doc(hidden)]
     const ZERO: Self;
+    #[doc(hidden)]
     const ONE: Self;
 
     /// The nearest value.
+    #[doc(hidden)]
     fn of(value: f64) -> Self;
 
+    #[doc(hidden)]
     fn sqrt(self) -> Self;
 
     /// Zero in place of a subnormal number, as in XLA. A moment whose gradient has died would
     /// otherwise stay subnormal for good, and slow every step many times over on some CPUs.
+    #[doc(hidden)]
     fn flushed(self) -> Self;
 }
 

@@ -23,6 +23,7 @@ impl Canceller {
     }
 }
 
+#[doc(hidden)]
 impl Default for Canceller {
     fn default() -> Self {
         Self(Arc::new(AtomicBool::new(false)))

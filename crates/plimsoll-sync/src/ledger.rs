@@ -140,6 +140,7 @@ impl Ledger {
     }
 
     /// Whether `other` is a clone of this ledger.
+    #[doc(hidden)]
     pub fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -150,11 +151,13 @@ impl Ledger {
     }
 
     /// Names what must give way before a reservation is refused.
+    #[doc(hidden)]
     pub fn set_reclaimer(&self, reclaimer: Weak<dyn Reclaim>) {
         *lock(&self.0.reclaimer) = Some(reclaimer);
     }
 
     /// Reserves `bytes` until the reservation drops.
+    #[doc(hidden)]
     pub fn reserve(&self, owner: Owner, bytes: usize) -> Result<Reservation, Refusal> {
         self.charge(owner, bytes)?;
         Ok(Reservation { ledger: self.clone(), owner, bytes })

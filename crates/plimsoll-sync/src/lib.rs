@@ -1,7 +1,8 @@
 //! What plimsoll's threads share: the worker [`Pool`], the byte [`Ledger`], a [`Canceller`], and
 //! the [`primitives`] that loom can swap.
 //!
-//! This crate is internal to plimsoll. It offers no API to users and may change in any release.
+//! This crate is internal to plimsoll. It offers no API to users and may change in any release,
+//! but for what the other crates export as their own.
 
 mod cancel;
 mod ledger;

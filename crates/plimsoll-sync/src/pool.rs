@@ -94,9 +94,14 @@ impl Job<'_> {
 
 impl Pool {
     /// The most threads that a pool may have.
+    #[doc(hidden)]
     pub const MAX_THREADS: usize = 1024;
 
-    /// A pool of `threads` workers, of which the caller is one.
+    /// A pool of `threads` workers, of which the caller is one. There are from 1 to 1,024, whatever
+    /// is asked for.
+    ///
+    /// # Errors
+    /// If the system cannot start a thread.
     pub fn new(threads: usize) -> io::Result<Self> {
         let threads = threads.clamp(1, Self::MAX_THREADS);
         let handles = Vec::with_capacity(threads - 1);
@@ -123,6 +128,7 @@ impl Pool {
 
     /// A team for one step. It takes the workers at its first job, so a step with no parallel
     /// work wakes nobody.
+    #[doc(hidden)]
     pub fn team(&self) -> Team<'_> {
         Team { shared: (self.threads() > 1).then_some(&self.0.shared), taken: Cell::new(false) }
     }

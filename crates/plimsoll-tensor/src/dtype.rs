@@ -118,6 +118,7 @@ impl DType {
     }
 
     /// The type of a complex number's parts; any other type is its own.
+    #[doc(hidden)]
     pub const fn real_part(self) -> Self {
         match self {
             Self::C64 => Self::F32,
@@ -127,6 +128,7 @@ impl DType {
     }
 
     /// The complex type with parts of this type, if there is one.
+    #[doc(hidden)]
     pub const fn complex(self) -> Option<Self> {
         match self {
             Self::F32 => Some(Self::C64),

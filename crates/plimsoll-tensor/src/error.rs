@@ -90,6 +90,7 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
+#[doc(hidden)]
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         Self::over_limit(refusal)

@@ -1,5 +1,10 @@
-//! The data that every plimsoll crate shares: element types, shapes, counted buffers, constant
-//! blobs, tensor [`files`], and the one [`Error`] and [`Limits`]. It knows nothing of programs.
+//! The data that every plimsoll crate shares: element types, shapes, tensors and their [`files`],
+//! constant blobs, and the one [`Error`] and [`Limits`]. It knows nothing of programs.
+//!
+//! To use `plimsoll-decode`, `plimsoll-compact` or `plimsoll-exec` without a runtime, start from a
+//! [`Ledger`], which counts bytes against a limit, and a [`BlobStore`] for the constants.
+//!
+//! What these pages do not show is for plimsoll's own crates, and may change in any release.
 #![forbid(unsafe_code)]
 
 mod blob;
@@ -12,7 +17,10 @@ mod limits;
 mod tensor;
 mod types;
 
-pub use blob::{Blob, BlobId, BlobStore, BlobWriter};
+pub use blob::{Blob, BlobStore};
+#[doc(hidden)]
+pub use blob::{BlobId, BlobWriter};
+#[doc(hidden)]
 pub use buffer::Buffer;
 pub use dtype::DType;
 pub use element::{Bool, C64, C128, Element};
@@ -21,6 +29,10 @@ pub use half::{bf16, f16};
 pub use limits::Limits;
 #[doc(hidden)]
 pub use num_complex::{Complex32, Complex64};
-pub use plimsoll_sync::{Ledger, Owner, Reservation};
+#[doc(hidden)]
+pub use plimsoll_sync::Reservation;
+pub use plimsoll_sync::{Ledger, Owner, Usage};
 pub use tensor::Tensor;
-pub use types::{DYNAMIC, Dims, TensorType};
+#[doc(hidden)]
+pub use types::Dims;
+pub use types::{DYNAMIC, TensorType};

@@ -75,6 +75,7 @@ impl TensorType {
     }
 
     /// Refuses a rank over the limit, and a shape whose size or strides could overflow.
+    #[doc(hidden)]
     pub fn check(&self, limits: &Limits) -> Result<()> {
         if self.rank() > limits.rank {
             let (rank, limit) = (self.rank(), limits.rank);

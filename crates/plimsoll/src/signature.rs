@@ -228,9 +228,8 @@ mod tests {
     use super::*;
 
     fn arguments(names: &[&str]) -> Signature {
-        let port = |(&name, position): (&&str, u32)| plimsoll_ir::Port {
-            name: name.into(),
-            position: (!name.starts_with("const")).then_some(position),
+        let port = |(&name, position): (&&str, u32)| {
+            plimsoll_ir::Port::new(name, (!name.starts_with("const")).then_some(position))
         };
         let ports: Vec<_> = names.iter().zip(0..).map(port).collect();
         let ty = TensorType::scalar(DType::F32);

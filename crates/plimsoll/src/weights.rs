@@ -59,9 +59,14 @@ impl Weights {
         self.0.tensors.iter().map(|(key, literal)| (&**key, literal.ty()))
     }
 
-    /// Writes the tensors to a draft of `path`, in the format that its extension names.
-    /// [Committing](AtomicFile::commit) the draft puts it in place.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<AtomicFile> {
+    /// Writes the tensors to a safetensors, npz or npy file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.draft(path)?.commit()
+    }
+
+    /// All of [`save`](Self::save) but the commit, for a file that must appear with another.
+    #[doc(hidden)]
+    pub fn draft(&self, path: impl AsRef<Path>) -> Result<AtomicFile> {
         let tensors = self.0.tensors.iter().map(|(key, literal)| {
             // A weight is a splat only if it has one element or none.
             let bytes = literal.blob().map_or_else(|| literal.element(0), Blob::deref);

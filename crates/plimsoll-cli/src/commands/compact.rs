@@ -96,7 +96,7 @@ impl Compact {
 
     /// Neither file takes its place until both have been written.
     fn write(&self, Compacted { program, weights, .. }: &Compacted) -> Result<()> {
-        let weights = self.output_weights.as_ref().map(|path| weights.write(path)).transpose()?;
+        let weights = self.output_weights.as_ref().map(|path| weights.draft(path)).transpose()?;
         let constants = if self.resources { Constants::Resources } else { Constants::Inline };
         let mut file = AtomicFile::create(&self.output)?;
         let place = format!("cannot write {}", self.output.display());

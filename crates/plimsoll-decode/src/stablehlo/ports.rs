@@ -88,9 +88,8 @@ pub(super) fn name_ports(prefix: &str, labels: &[Label], locations: &Locations) 
             unnamed.push(displaced);
         }
     }
-    let port = |(index, name): (usize, Option<&str>)| Port {
-        name: name.map_or_else(|| by_position(index).into(), Box::from),
-        position: position(index),
+    let port = |(index, name): (usize, Option<&str>)| {
+        Port::new(name.map_or_else(|| by_position(index), String::from), position(index))
     };
     names.into_iter().enumerate().map(port).collect()
 }

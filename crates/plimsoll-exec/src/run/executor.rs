@@ -81,6 +81,7 @@ impl<'a> Executor<'a> {
 
     /// The arguments and the results at once, as an optimizer needs them. A result that replaces
     /// an argument is empty here.
+    #[doc(hidden)]
     pub fn split(&mut self) -> (&mut [Slot<'a>], &[Slot<'a>]) {
         let count = self.argument_count();
         let (arguments, results) = self.bound.slots.split_at_mut(count);

@@ -12,6 +12,7 @@ pub enum Storage<'a> {
     #[default]
     Allocate,
     /// A buffer that the executor takes over.
+    #[doc(hidden)]
     Owned(Buffer),
     /// The caller's bytes, which are only read.
     Shared(&'a [u8]),

@@ -3,9 +3,9 @@
 use std::hash::{Hash, Hasher};
 
 use get_size2::{GetSize, GetSizeTracker};
-use plimsoll_tensor::{Blob, Error, Result, TensorType};
+use plimsoll_tensor::{Blob, BlobStore, Buffer, Element, Error, Owner, Result, TensorType};
 
-/// A constant. Two are equal if they repeat the same bits or share a blob.
+/// A constant tensor, cheap to clone. Two are equal if they repeat the same bits or share a blob.
 #[derive(Clone, Debug)]
 pub struct Literal {
     ty: TensorType,
@@ -20,7 +20,24 @@ enum Data {
 }
 
 impl Literal {
+    /// A copy, in `store`, of `elements` in row-major order. A single element fills the shape.
+    ///
+    /// # Errors
+    /// If the elements do not fit the shape, or the store's ledger has no room for them.
+    pub fn from_slice<T: Element>(
+        shape: impl AsRef<[usize]>,
+        elements: &[T],
+        store: &BlobStore,
+    ) -> Result<Self> {
+        let (ty, bytes) = (TensorType::new(T::DTYPE, shape), bytemuck::cast_slice(elements));
+        if elements.len() == 1 {
+            return Self::splat(ty, bytes);
+        }
+        Self::dense(ty, store.intern(Buffer::copy_of(bytes, store.ledger(), Owner::Constants)?)?)
+    }
+
     /// A tensor whose elements all have the bytes of `element`. Every scalar is one of these.
+    #[doc(hidden)]
     pub fn splat(ty: TensorType, element: &[u8]) -> Result<Self> {
         Self::check(&ty, element.len(), ty.dtype().width())?;
         let mut bytes = [0; 16];
@@ -29,6 +46,7 @@ impl Literal {
     }
 
     /// A tensor with the bytes of `blob`, in row-major order.
+    #[doc(hidden)]
     pub fn dense(ty: TensorType, blob: Blob) -> Result<Self> {
         Self::check(&ty, blob.len(), ty.bytes())?;
         match ty.elements() {
@@ -44,6 +62,7 @@ impl Literal {
     }
 
     /// The blob, unless this is a splat.
+    #[doc(hidden)]
     pub fn blob(&self) -> Option<&Blob> {
         match &self.data {
             Data::Splat(_) => None,
@@ -52,11 +71,15 @@ impl Literal {
     }
 
     /// The one element's bytes, if this is a splat.
+    #[doc(hidden)]
     pub fn splat_element(&self) -> Option<&[u8]> {
         self.blob().is_none().then(|| self.element(0))
     }
 
     /// The bytes of the element at a row-major `index`.
+    ///
+    /// # Panics
+    /// It may if `index` is out of range.
     pub fn element(&self, index: usize) -> &[u8] {
         let width = self.ty.dtype().width();
         match &self.data {
@@ -66,6 +89,7 @@ impl Literal {
     }
 
     /// The element at `index`, if the type is an integer or `bool`.
+    #[doc(hidden)]
     pub fn integer(&self, index: usize) -> Option<i128> {
         let (dtype, element) = (self.ty.dtype(), self.element(index));
         let negative = dtype.is_signed() && element.last()? >> 7 == 1;

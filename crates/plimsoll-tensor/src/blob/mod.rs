@@ -22,7 +22,7 @@ use crate::Buffer;
 /// The two counts in front of an `Arc`'s value.
 const ARC_HEADER: usize = 2 * size_of::<usize>();
 
-/// Immutable bytes, aligned as a [`Buffer`] is and freed when the last clone drops.
+/// Immutable bytes, aligned to a cache line and freed when the last clone drops.
 pub struct Blob(Arc<Shared>);
 
 /// Tells live blobs apart. It means nothing once its blob is gone.
@@ -48,17 +48,20 @@ enum Bytes {
 
 impl Blob {
     /// Freezes `buffer` as a blob that belongs to no store.
+    #[doc(hidden)]
     pub fn new(buffer: Buffer) -> Self {
         Self::with(Bytes::Buffer(buffer), None)
     }
 
     /// The most heap bytes that a blob of `len` bytes takes, bookkeeping included. For a derived
     /// blob this holds for layouts of up to 16 numbers.
+    #[doc(hidden)]
     pub fn footprint(len: usize) -> usize {
         len.saturating_add(Buffer::ALIGNMENT + store::bookkeeping_bytes(Some(16)))
     }
 
     /// The same for every clone of this blob, and for no other live blob.
+    #[doc(hidden)]
     pub fn id(&self) -> BlobId {
         self.0.identity.id()
     }

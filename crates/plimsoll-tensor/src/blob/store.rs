@@ -49,11 +49,13 @@ impl BlobStore {
     }
 
     /// The one live blob with the bytes of `buffer`.
+    #[doc(hidden)]
     pub fn intern(&self, buffer: Buffer) -> Result<Blob> {
         self.intern_bytes(Bytes::Buffer(buffer))
     }
 
     /// The one live blob with the bytes that `writer` was given.
+    #[doc(hidden)]
     pub fn intern_written(&self, writer: BlobWriter) -> Result<Blob> {
         self.intern_bytes(Bytes::Written(writer.finish()?))
     }
@@ -61,6 +63,7 @@ impl BlobStore {
     /// The one live blob with the bytes of `source` in the layout that `layout` names.
     ///
     /// If there is none, `make` produces it with no lock held. It does not keep `source` alive.
+    #[doc(hidden)]
     pub fn derive(
         &self,
         source: &Blob,

@@ -19,6 +19,7 @@ const NAME_PREFIX: usize = 48;
 /// the same path takes that draft over, so drafts do not pile up. A device or a pipe cannot be
 /// replaced, and is written directly.
 #[derive(Debug)]
+#[must_use = "a draft is thrown away unless it is committed"]
 pub struct AtomicFile {
     file: BufWriter<File>,
     path: PathBuf,

@@ -45,6 +45,7 @@ impl Entry {
 
     /// Whether [`read_range`](super::TensorFile::read_range) works on it: it is neither compressed
     /// nor in Fortran order.
+    #[doc(hidden)]
     pub fn has_ranges(&self) -> bool {
         self.stored.as_ref().is_ok_and(|stored| {
             !stored.column_major && stored.member.is_none_or(|member| member.deflated_len.is_none())

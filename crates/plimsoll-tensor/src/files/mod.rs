@@ -13,7 +13,10 @@ mod safetensors;
 mod transfer;
 mod writer;
 
+#[doc(hidden)]
 pub use atomic::AtomicFile;
 pub use entry::Entry;
 pub use reader::TensorFile;
-pub use writer::{Format, Named, save};
+#[doc(hidden)]
+pub use writer::Format;
+pub use writer::{Named, save};

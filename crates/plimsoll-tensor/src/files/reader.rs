@@ -100,6 +100,7 @@ impl TensorFile {
     }
 
     /// The bytes that the ledger holds for this file's headers.
+    #[doc(hidden)]
     pub fn bytes(&self) -> usize {
         self.reservation.bytes()
     }
@@ -130,6 +131,7 @@ impl TensorFile {
 
     /// Fills `target` with the elements from row-major position `first` on, converted to `dtype`.
     /// It allocates nothing. The entry must [have ranges](Entry::has_ranges).
+    #[doc(hidden)]
     pub fn read_range(
         &mut self,
         index: usize,
