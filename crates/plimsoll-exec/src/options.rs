@@ -55,9 +55,9 @@ pub enum Request {
     #[default]
     Write,
     /// Adds it to what its buffer holds.
-    Add,
-    /// Nothing: it has no buffer, and the work that only it needs is not planned.
-    Null,
+    Accumulate,
+    /// Drops it: it has no buffer, and the work that only it needs is not planned.
+    Discard,
     /// Writes it over the argument with this index, in place where it can.
     Replace(usize),
 }

@@ -84,7 +84,7 @@ fn unfit_buffers_are_refused_by_name() {
 #[test]
 fn results_are_added_dropped_or_written_over_arguments() {
     for backend in [Backend::Fused, Backend::Plain] {
-        let mut executor = sum_and_product(backend, [Request::Add, Request::Null]);
+        let mut executor = sum_and_product(backend, [Request::Accumulate, Request::Discard]);
         (0..3).for_each(|_| executor.run().unwrap());
         assert_eq!(cast_slice::<_, f32>(executor.result(0)), [9.0, 12.0, 15.0]);
         assert!(executor.result(1).is_empty());

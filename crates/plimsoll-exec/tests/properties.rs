@@ -29,7 +29,7 @@ proptest! {
         let mut free: Vec<_> = inputs.iter().map(|input| Some(input.ty())).collect();
         for ((_, ty), pick) in module.results().zip(picks.iter().cycle()) {
             let request = match free.iter().position(|&other| other == Some(ty)) {
-                _ if pick % 3 == 0 => Request::Null,
+                _ if pick % 3 == 0 => Request::Discard,
                 Some(argument) => {
                     free[argument] = None;
                     Request::Replace(argument)
@@ -42,7 +42,7 @@ proptest! {
         executor.run().unwrap();
         for (index, request) in options.requests.iter().enumerate() {
             match request {
-                Request::Null => prop_assert!(executor.result(index).is_empty()),
+                Request::Discard => prop_assert!(executor.result(index).is_empty()),
                 _ => assert_same_bits(&[result(&executor, index)], &written[index..=index]),
             }
         }

@@ -120,12 +120,12 @@ impl<'a> Binder<'a> {
 
     /// Adds a result to what its buffer holds on each run, as for accumulating gradients.
     pub fn accumulate(self, result: impl Key) -> Self {
-        self.attempt(|this| this.request(result, Request::Add))
+        self.attempt(|this| this.request(result, Request::Accumulate))
     }
 
     /// Drops a result, and the work that only it needs.
     pub fn discard(self, result: impl Key) -> Self {
-        self.attempt(|this| this.request(result, Request::Null))
+        self.attempt(|this| this.request(result, Request::Discard))
     }
 
     /// Has each run replace `argument` with `result`, in place, as for a KV cache. Unless it is

@@ -31,15 +31,15 @@ pub struct Inspection {
     /// The most bytes of the arena that are in use at once, below which no layout could go.
     pub peak_live_bytes: usize,
     /// The kernels that the ops were partitioned into, in the order that they run.
-    pub steps: Vec<Step>,
+    pub steps: Vec<PlanStep>,
     /// The few largest values in the arena, the largest first.
-    pub largest_values: Vec<Value>,
+    pub largest_values: Vec<PlanValue>,
 }
 
 /// The ops that one kernel of a plan runs.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Step {
+pub struct PlanStep {
     /// The kind of kernel, such as `loop` or `product`. The kinds may change between releases.
     pub kernel: &'static str,
     /// The ops' names, in order. Those that only change strides belong to no step.
@@ -53,10 +53,10 @@ pub struct Step {
 /// An intermediate value of a plan.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Value {
+pub struct PlanValue {
     /// Its type. A kernel's scratch is a vector of bytes.
     pub ty: TensorType,
-    /// The op that makes it, as in [`Step::place`].
+    /// The op that makes it, as in [`PlanStep::place`].
     pub place: String,
 }
 
@@ -65,9 +65,9 @@ impl Inspection {
         let (summary, report) = (draft.summary(), draft.report());
         let names = Names::new(runtime, summary)?;
         let steps = report.parts.into_iter().zip(report.live_bytes).map(|(part, live_bytes)| {
-            Step { kernel: part.kernel, ops: part.ops, place: part.place, live_bytes }
+            PlanStep { kernel: part.kernel, ops: part.ops, place: part.place, live_bytes }
         });
-        let largest = report.values.into_iter().take(LISTED_VALUES).map(|value| Value {
+        let largest = report.values.into_iter().take(LISTED_VALUES).map(|value| PlanValue {
             place: if value.is_scratch {
                 format!("scratch of {}", value.place)
             } else {

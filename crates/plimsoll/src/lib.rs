@@ -54,7 +54,7 @@ pub use binder::Binder;
 pub use caches::CacheUsage;
 pub use compaction::{Compacted, Compaction};
 pub use executor::Executor;
-pub use inspection::{Inspection, Step, Value};
+pub use inspection::{Inspection, PlanStep, PlanValue};
 pub use plimsoll_exec::{Backend, CallSite, CustomCall};
 pub use plimsoll_ir::Constants;
 pub use plimsoll_optim as optim;
@@ -63,7 +63,7 @@ pub use plimsoll_tensor::{
     Bool, C64, C128, DType, DYNAMIC, Element, Error, ErrorKind, Limits, Result, Tensor,
     TensorType, bf16, f16, files,
 };
-pub use program::{Program, Size};
+pub use program::{Program, ProgramSize};
 pub use runtime::{Runtime, RuntimeBuilder};
 pub use signature::{Key, Port, Signature};
 pub use train::{Progress, Trainer, TrainerBuilder};

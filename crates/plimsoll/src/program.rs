@@ -26,7 +26,7 @@ struct Shared {
     name: Box<str>,
     arguments: Signature,
     results: Signature,
-    source_size: Size,
+    source_size: ProgramSize,
     runtime: Runtime,
     _reservation: Reservation,
 }
@@ -37,7 +37,7 @@ const HANDLE_BYTES: usize = 256;
 /// How large a program is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Size {
+pub struct ProgramSize {
     /// The ops in all functions and regions.
     pub ops: usize,
     /// The bytes of its constant tensors. Equal ones count once, and one repeated value as none.
@@ -48,10 +48,10 @@ impl Program {
     pub(crate) fn load(runtime: &Runtime, name: &str, reader: impl Read) -> Result<Self> {
         let decoded = Decoder::new(&runtime.0.store, runtime.limits()).decode(name, reader)?;
         let live = runtime.compactor().compact(&decoded).map_err(|error| error.at(name))?;
-        Self::new(runtime, name, live, Size::of(&decoded))
+        Self::new(runtime, name, live, ProgramSize::of(&decoded))
     }
 
-    pub(crate) fn new(runtime: &Runtime, name: &str, module: Module, source: Size) -> Result<Self> {
+    pub(crate) fn new(runtime: &Runtime, name: &str, module: Module, source: ProgramSize) -> Result<Self> {
         let arguments = Signature::new(Side::Arguments, module.arguments());
         let results = Signature::new(Side::Results, module.results());
         let names = name.len() + arguments.heap_bytes() + results.heap_bytes();
@@ -105,12 +105,12 @@ impl Program {
     }
 
     /// The size of what is held.
-    pub fn size(&self) -> Size {
-        Size::of(self.module())
+    pub fn size(&self) -> ProgramSize {
+        ProgramSize::of(self.module())
     }
 
     /// The size of the text that it came from, dead code and dead constants included.
-    pub fn source_size(&self) -> Size {
+    pub fn source_size(&self) -> ProgramSize {
         self.0.source_size
     }
 
@@ -138,7 +138,7 @@ impl fmt::Debug for Program {
     }
 }
 
-impl Size {
+impl ProgramSize {
     fn of(module: &Module) -> Self {
         Self { ops: module.nodes().len(), constant_bytes: blobs(module).values().sum() }
     }

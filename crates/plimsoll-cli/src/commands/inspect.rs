@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use plimsoll::{Error, ErrorKind, Inspection, Program, Result, Step, TensorType, Weights};
+use plimsoll::{Error, ErrorKind, Inspection, Program, Result, PlanStep, TensorType, Weights};
 use serde_json::{Value, json};
 
 use crate::chart::{self, Chart};
@@ -180,7 +180,7 @@ fn describe_memory(parts: &Inspection, idle: usize, limit: Option<usize>, report
 fn describe_values(inspection: &Inspection, report: &mut Report) {
     let mut listed = Vec::new();
     report.table("Largest values");
-    for plimsoll::Value { ty, place, .. } in &inspection.largest_values {
+    for plimsoll::PlanValue { ty, place, .. } in &inspection.largest_values {
         let (dtype, shape, bytes) = (ty.dtype().name(), ty.shape(), ty.bytes());
         listed.push(json!({ "place": place, "dtype": dtype, "shape": shape, "bytes": bytes }));
         report.row(&[&units::size(bytes), ty, place]);
@@ -191,7 +191,7 @@ fn describe_values(inspection: &Inspection, report: &mut Report) {
 fn describe_partition(inspection: &Inspection, report: &mut Report) {
     let mut listed = Vec::new();
     report.table("Partition").row(&[&"step", &"live", &"kernel", &"ops"]);
-    for (index, Step { kernel, ops, place, live_bytes, .. }) in inspection.steps.iter().enumerate()
+    for (index, PlanStep { kernel, ops, place, live_bytes, .. }) in inspection.steps.iter().enumerate()
     {
         listed.push(
             json!({ "kernel": kernel, "ops": ops, "place": place, "live_bytes": live_bytes }),

@@ -19,7 +19,7 @@ impl Needed {
         let mut count = |value: &ValueId| uses[value.index()] += 1;
         let results = module.main().results().iter().zip(requests);
         results
-            .filter(|(_, request)| **request != Request::Null)
+            .filter(|(_, request)| **request != Request::Discard)
             .for_each(|(value, _)| count(value));
         for (_, function) in module.functions().filter(|(id, _)| *id != module.entry()) {
             module.region(function.body()).results().iter().for_each(&mut count);

@@ -18,18 +18,18 @@ impl Lowering<'_> {
         let (mut values, mut targets) = (Vec::new(), Vec::new());
         for (index, (result, request)) in results.iter().zip(requests).enumerate() {
             let target = match *request {
-                Request::Null => continue,
+                Request::Discard => continue,
                 Request::Replace(argument) => arguments[argument].clone(),
-                Request::Write | Request::Add => {
+                Request::Write | Request::Accumulate => {
                     self.buffer(result.ty.clone(), Home::Result(index))
                 }
             };
             let terms = [target.clone(), result.clone()];
             values.push(match *request {
-                Request::Add if self.is_fused() && !result.is_empty() => {
+                Request::Accumulate if self.is_fused() && !result.is_empty() => {
                     self.elementwise(BinaryOp::Add.into(), &terms, &result.ty)?
                 }
-                Request::Add => {
+                Request::Accumulate => {
                     self.general(&BinaryOp::Add.into(), &[], &terms, &[&result.ty])?.remove(0)
                 }
                 _ => result.clone(),
