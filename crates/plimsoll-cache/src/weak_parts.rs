@@ -10,6 +10,8 @@ use crate::anchor::{Anchored, Dependents};
 ///
 /// Order and nesting are part of the key: `(a, b)`, `(b, a)` and `(a, (b,))` all differ, while a
 /// tuple, an array and a slice of the same objects are the same.
+///
+/// It cannot be implemented directly: implement [`Anchored`] for a type of your own.
 pub trait WeakParts: sealed::Walk {}
 
 impl<W: sealed::Walk> WeakParts for W {}

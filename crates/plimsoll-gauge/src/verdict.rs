@@ -7,11 +7,13 @@ pub enum Verdict {
     /// The same after every cycle, once warm.
     Flat,
     /// They moved, but stopped rising.
+    #[non_exhaustive]
     Plateau {
         /// The most that was live after a cycle.
         highest_bytes: usize,
     },
     /// They were still rising at the end.
+    #[non_exhaustive]
     Growing {
         /// The average over the last two thirds of the run.
         bytes_per_cycle: f64,

@@ -8,10 +8,11 @@ use crate::range::Range;
 use crate::setters;
 
 /// A learning rate for each step. A number converts into a constant one.
-#[derive(Clone, Copy, Debug, PartialEq)]
+// Neither `Copy` nor `PartialEq`, so that it can come to hold a list or a function.
+#[derive(Clone, Debug)]
 pub struct Schedule(Curve);
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 enum Curve {
     Constant(f64),
     Linear(Linear),

@@ -168,7 +168,7 @@ impl<'a> Binder<'a> {
         let (mut shapes, mut unset, mut bindings) = (Vec::new(), Vec::new(), Bindings::default());
         let mut renumbered = vec![None; frozen.len()];
         for (index, (given, port)) in
-            self.arguments.into_iter().zip(&**program.arguments()).enumerate()
+            self.arguments.into_iter().zip(program.arguments()).enumerate()
         {
             let (name, ty) = (port.name(), port.ty());
             if frozen[index].is_some() {

@@ -2,6 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Deref;
+use std::slice;
 
 use get_size2::GetSize;
 use plimsoll_tensor::{DYNAMIC, Element, Error, Result, TensorType};
@@ -181,7 +182,17 @@ impl Deref for Signature {
     }
 }
 
-/// What picks a port of a [`Signature`]: a name, or an index into that signature.
+impl<'a> IntoIterator for &'a Signature {
+    type Item = &'a Port;
+    type IntoIter = slice::Iter<'a, Port>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+/// What picks a port of a [`Signature`]: a name, such as a `&str`, or a `usize` index into that
+/// signature. No other crate can implement it.
 pub trait Key: sealed::Key {}
 
 impl<K: sealed::Key> Key for K {}

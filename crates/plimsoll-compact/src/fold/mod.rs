@@ -14,8 +14,9 @@ use plimsoll_tensor::{Blob, BlobStore, Buffer, Limits, Owner, Result, Tensor, Te
 
 use crate::Ids;
 
-/// Runs a module that has no arguments, and returns its results.
-pub type Evaluator<'a> = dyn Fn(&Module, &BlobStore, &Limits) -> Result<Vec<Tensor>> + 'a;
+/// Runs a module that has no arguments, and returns its results: `plimsoll_exec::evaluate`, or a
+/// function that calls it.
+pub type Evaluator<'a> = dyn Fn(&Module, &BlobStore, &Limits) -> Result<Vec<Tensor>> + Sync + 'a;
 
 /// The bytes of the longest shape.
 const SMALL: usize = 256;
