@@ -7,9 +7,16 @@ use bytemuck::{Pod, Zeroable};
 use crate::{Complex32, Complex64, DType, bf16, f16};
 
 /// A boolean element. Unlike `bool`, any byte is a valid one: all but 0 are true.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Eq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Bool(u8);
+
+impl PartialEq for Bool {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        bool::from(*self) == bool::from(*other)
+    }
+}
 
 impl From<bool> for Bool {
     #[inline]
@@ -83,4 +90,15 @@ impl sealed::Sealed for Complex64 {}
 #[doc(hidden)]
 impl Element for Complex64 {
     const DTYPE: DType = DType::C128;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_true_byte_is_equal() {
+        assert_eq!(Bool(2), Bool::from(true));
+        assert_ne!(Bool(2), Bool::from(false));
+    }
 }
