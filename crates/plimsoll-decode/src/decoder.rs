@@ -24,6 +24,9 @@ impl Decoder {
     }
 
     /// Decodes StableHLO text or a printed jaxpr, told apart by content. Messages call it `name`.
+    ///
+    /// # Errors
+    /// If the text is wrong, has ops that are not supported, cannot be read, or passes a limit.
     pub fn decode(&self, name: &str, reader: impl Read) -> Result<Module> {
         let mut lowering = Lowering::new(self).map_err(|error| error.at(name))?;
         self.visit(name, reader, &mut lowering)?;
@@ -31,6 +34,9 @@ impl Decoder {
     }
 
     /// Shows `visitor` every node of a program, those of nested programs included.
+    ///
+    /// # Errors
+    /// If the text is wrong, cannot be read or passes a limit, and with the visitor's own errors.
     pub fn visit(&self, name: &str, reader: impl Read, visitor: &mut dyn Visitor) -> Result<()> {
         let mut reader = as_utf8(reader).map_err(|error| Error::from(error).at(name))?;
         let mut source = Source::new(name, &mut reader, self.store.ledger())?;

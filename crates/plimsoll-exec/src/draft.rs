@@ -26,6 +26,10 @@ pub struct Draft {
 
 impl Draft {
     /// Plans `module`, whose shapes must be static.
+    ///
+    /// # Errors
+    /// If a shape is symbolic, a request does not fit its result, a custom call is not registered,
+    /// or a limit would be passed.
     pub fn new(module: &Module, options: &PlanOptions) -> Result<Self> {
         let requests = requests(module, &options.requests)?;
         let threads = if options.backend == Backend::Plain { 1 } else { options.threads.max(1) };
@@ -62,6 +66,9 @@ impl Draft {
 
     /// Reserves the plan, and packs the weights that want it. A layout that `store` already has is
     /// shared. Each original is let go as soon as it has been packed.
+    ///
+    /// # Errors
+    /// If the store's ledger has no room.
     pub fn finish(self, store: &BlobStore) -> Result<Plan> {
         let Self { mut graph, memory, summary, threads, loop_iterations, .. } = self;
         let reservation = store.ledger().reserve(Owner::Plans, summary.plan_bytes)?;

@@ -68,7 +68,11 @@ pub enum Outcome {
 }
 
 impl Optimizer {
-    /// An optimizer that works on the caller's thread. Bad hyperparameters are refused.
+    /// An optimizer that works on the caller's thread.
+    ///
+    /// # Errors
+    /// If a hyperparameter is out of its range, or the layout has a name twice or a tensor that is
+    /// neither `f32` nor `f64`.
     pub fn new(recipe: impl Into<Chain>, layout: &Layout) -> Result<Self> {
         Self::new_in(recipe.into(), layout, &Ledger::unlimited(), None)
     }
@@ -126,7 +130,8 @@ impl Optimizer {
 
     /// Takes one step, and adds its updates to the parameters. It allocates nothing.
     ///
-    /// It fails, with nothing changed, if the tensors are not those of the layout.
+    /// # Errors
+    /// If the tensors are not those of the layout. Nothing has then changed.
     pub fn step_all(&mut self, leaves: &mut (impl Leaves + ?Sized)) -> Result<Outcome> {
         self.advance(leaves, false)
     }

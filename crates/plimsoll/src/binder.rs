@@ -14,6 +14,19 @@ const MAX_SYMBOLIC: usize = i32::MAX as usize;
 /// Keys find the program's arguments and results as [`Signature`](crate::Signature) describes.
 /// Whatever gets no buffer here is allocated. The first mistake is reported by
 /// [`bind`](Self::bind).
+///
+/// ```
+/// let text = r#"func.func @main(%count: tensor<i32> loc("count"), %by: tensor<i32> loc("by")) -> tensor<i32> {
+///     %next = stablehlo.add %count, %by : tensor<i32>
+///     return %next : tensor<i32>
+/// }"#;
+/// let program = plimsoll::Runtime::new()?.load_from("counter", text.as_bytes())?;
+/// let mut counter = program.binder().borrow_argument("by", &[2]).replace("count", 0).bind()?;
+/// counter.run()?;
+/// counter.run()?;
+/// assert_eq!(counter.argument::<i32>("count")?, [4]);
+/// # Ok::<(), plimsoll::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use]
 pub struct Binder<'a> {
@@ -143,6 +156,10 @@ impl<'a> Binder<'a> {
     }
 
     /// Makes the executor, or says why it would not fit.
+    ///
+    /// # Errors
+    /// [`Invalid`](crate::ErrorKind::Invalid) for the first mistake in the settings or for shapes
+    /// that the program refuses, and [`OverLimit`](crate::ErrorKind::OverLimit) if it would not fit.
     pub fn bind(self) -> Result<Executor<'a>> {
         let (planning, placement) = self.resolve()?;
         Executor::new(planning.prepare()?, placement)

@@ -11,6 +11,19 @@ use crate::{Key, Program, Weights, weights};
 ///
 /// Only frozen arguments are removed. The other arguments and the results keep their order and
 /// their names. A key that finds nothing is reported by [`finish`](Self::finish).
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/models"))?;
+/// let runtime = plimsoll::Runtime::new()?;
+/// let program = runtime.load("decoder.mlir")?;
+/// let weights = runtime.load_weights("decoder.safetensors")?;
+/// let smaller = program.compaction().keep("keys").weights(weights).finish()?.program;
+/// assert!(smaller.size().ops < program.size().ops);
+///
+/// let mut text = Vec::new();
+/// smaller.write(&mut text, plimsoll::Constants::Inline)?;
+/// # Ok::<(), plimsoll::Error>(())
+/// ```
 #[derive(Debug)]
 #[must_use]
 pub struct Compaction {
@@ -57,6 +70,10 @@ impl Compaction {
     }
 
     /// Makes the program.
+    ///
+    /// # Errors
+    /// If a result to keep is not found, a weight does not fit its argument, or a limit would be
+    /// passed.
     pub fn finish(self) -> Result<Compacted> {
         let Self { program, embed, .. } = &self;
         let mut kept = self.kept.clone()?;

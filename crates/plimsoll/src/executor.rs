@@ -16,6 +16,8 @@ use crate::{Arena, Binder, Key, Signature};
 /// `'a` is the life of the slices that it borrows, and is `'static` if there are none. Unless it
 /// fails, no method allocates but [`rebind`](Self::rebind) and
 /// [`save_results`](Self::save_results).
+///
+/// A method that takes a [`Key`] fails if it finds nothing, or if `T` is not the element type.
 #[derive(Debug)]
 pub struct Executor<'a> {
     pub(crate) inner: plimsoll_exec::Executor<'a>,
@@ -71,6 +73,9 @@ impl<'a> Executor<'a> {
 
     /// An argument's elements, to fill. They stay as they are from one run to the next, unless a
     /// result [replaces](Binder::replace) them.
+    ///
+    /// # Errors
+    /// Also if the argument is [borrowed](Binder::borrow_argument) only to be read.
     pub fn argument_mut<T: Element>(&mut self, argument: impl Key) -> Result<&mut [T]> {
         let index = typed::<T>(self.arguments(), argument)?;
         self.argument_bytes_mut(index).map(view_mut)
@@ -113,7 +118,10 @@ impl<'a> Executor<'a> {
     /// Runs the program once. Every argument must have been given a value, so that a weight that
     /// is missing from a file cannot pass for zeros.
     ///
-    /// After a failure the results are unspecified, and the executor can run again.
+    /// # Errors
+    /// If an argument has had no value, the run is cancelled or passes the limit on loop
+    /// iterations, or a custom call fails. The results, and the arguments that they replace, are
+    /// then unspecified, and the executor can run again.
     pub fn run(&mut self) -> Result<()> {
         self.check_ready()?;
         self.inner.run()

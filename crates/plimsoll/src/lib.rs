@@ -34,6 +34,9 @@
 //!
 //! Runtimes, programs and weights are cheap to clone and can be shared between threads. Each
 //! thread binds its own executor.
+//!
+//! What these pages show keeps working in every later release. What they do not show is for
+//! plimsoll's own crates, and may change in any.
 #![forbid(unsafe_code)]
 
 mod arena;

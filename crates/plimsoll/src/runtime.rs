@@ -85,6 +85,10 @@ impl RuntimeBuilder {
     }
 
     /// Makes the runtime and starts its threads.
+    ///
+    /// # Errors
+    /// If the number of threads is not from 1 to 1,024, if they cannot be started, or if even an
+    /// idle runtime would pass the memory limit.
     pub fn build(self) -> Result<Runtime> {
         let Self { mut limits, custom_calls, .. } = self;
         limits.memory_bytes = self.memory_limit.unwrap_or(limits.memory_bytes);
@@ -121,6 +125,11 @@ impl Runtime {
     }
 
     /// Loads StableHLO text or a printed jaxpr. Dead code and dead constants are dropped at once.
+    ///
+    /// # Errors
+    /// [`Invalid`](crate::ErrorKind::Invalid) for a text that is wrong,
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) with a list of the ops that plimsoll lacks, or
+    /// if the file cannot be read or a limit would be passed.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Program> {
         let name = path.as_ref().display().to_string();
         let file = File::open(path);
@@ -133,6 +142,9 @@ impl Runtime {
     }
 
     /// Loads every tensor of a safetensors, npz or npy file as weights.
+    ///
+    /// # Errors
+    /// If the file or any tensor in it cannot be read, or would pass the memory limit.
     pub fn load_weights(&self, path: impl AsRef<Path>) -> Result<Weights> {
         let mut file = self.open_tensors(path)?;
         let tensors = (0..file.entries().len())
@@ -141,6 +153,9 @@ impl Runtime {
     }
 
     /// Makes weights of tensors and their keys, with no copy.
+    ///
+    /// # Errors
+    /// If a tensor belongs to another runtime, or the memory limit has no room for the keys.
     pub fn weights<K: AsRef<str>>(
         &self,
         tensors: impl IntoIterator<Item = (K, Tensor)>,
@@ -163,6 +178,9 @@ impl Runtime {
     }
 
     /// A tensor with a copy of `elements`, in row-major order.
+    ///
+    /// # Errors
+    /// If the elements do not fill the shape, or would pass the memory limit.
     pub fn tensor<T: Element>(&self, shape: impl AsRef<[usize]>, elements: &[T]) -> Result<Tensor> {
         Tensor::from_slice(shape, elements, self.ledger())
     }

@@ -108,6 +108,9 @@ impl Signature {
     }
 
     /// The index of the port that `key` finds, if it finds one. Only an error allocates.
+    ///
+    /// # Errors
+    /// If `key` is ambiguous.
     pub fn find(&self, key: &str) -> Result<Option<usize>> {
         let position = self.position_in(key);
         let by_path = hash_path(path(key));

@@ -38,6 +38,9 @@ impl<'a> Executor<'a> {
     /// Checks `bindings`, reserves all that is left to allocate at once, and then allocates it.
     ///
     /// `plan` uses `pool` if it was made for at least as many threads, and otherwise runs alone.
+    ///
+    /// # Errors
+    /// If a binding does not fit its argument or result, or `ledger` has no room.
     pub fn bind(plan: Plan, bindings: Bindings<'a>, pool: &Pool, ledger: &Ledger) -> Result<Self> {
         let bound = Bound::new(plan, bindings, ledger)?;
         Ok(Self { bound, pool: pool.clone(), canceller: Canceller::default(), timeout: None })
@@ -55,12 +58,18 @@ impl<'a> Executor<'a> {
         &self.bound.plan
     }
 
-    /// An argument's bytes. Panics if there is no such index, as do the next three.
+    /// An argument's bytes.
+    ///
+    /// # Panics
+    /// If `index` is out of range.
     pub fn argument(&self, index: usize) -> &[u8] {
         self.bound.slots[..self.argument_count()][index].bytes()
     }
 
     /// An argument's bytes, to change, unless they are a shared borrow.
+    ///
+    /// # Panics
+    /// If `index` is out of range.
     pub fn argument_mut(&mut self, index: usize) -> Result<&mut [u8]> {
         let Bound { plan, slots, .. } = &mut self.bound;
         let name = &plan.summary().arguments[index].0.name;
@@ -70,11 +79,17 @@ impl<'a> Executor<'a> {
     }
 
     /// A result's bytes: those of the argument that it replaces, or none if it was not requested.
+    ///
+    /// # Panics
+    /// If `index` is out of range.
     pub fn result(&self, index: usize) -> &[u8] {
         self.bound.slots[self.slot_of_result(index)].bytes()
     }
 
     /// A result's bytes, to change.
+    ///
+    /// # Panics
+    /// If `index` is out of range.
     pub fn result_mut(&mut self, index: usize) -> Result<&mut [u8]> {
         Ok(self.bound.slots[self.slot_of_result(index)].bytes_mut().unwrap_or_default())
     }

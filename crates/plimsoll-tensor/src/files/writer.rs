@@ -82,6 +82,10 @@ impl Format {
 }
 
 /// Writes `tensors` to `path`, whole or not at all. Only safetensors keeps `metadata`.
+///
+/// # Errors
+/// If the extension names no format that can hold the tensors, a key is given twice, a tensor's bytes
+/// do not fit its type, or writing fails.
 pub fn save(
     path: impl AsRef<Path>,
     tensors: &[Named<'_>],

@@ -177,6 +177,10 @@ impl TrainerBuilder {
     }
 
     /// Makes the trainer, or says why it would not work or fit.
+    ///
+    /// # Errors
+    /// [`Invalid`](crate::ErrorKind::Invalid) for the first mistake in the settings, a checkpoint
+    /// of another run included, and [`OverLimit`](crate::ErrorKind::OverLimit) if it would not fit.
     pub fn bind(mut self) -> Result<Trainer> {
         self.recipe.check()?;
         let runtime = self.program.runtime().clone();

@@ -23,6 +23,23 @@ use crate::Executor;
 
 /// Trains a program's parameters, in memory that is fixed when it is
 /// [bound](TrainerBuilder::bind). Start one with [`Program::trainer`](crate::Program::trainer).
+///
+/// ```
+/// # std::env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/regression"))?;
+/// let runtime = plimsoll::Runtime::new()?;
+/// let mut trainer = (runtime.load("loss.mlir")?.trainer())
+///     .param("w", runtime.tensor([3], &[0_f32; 3])?)
+///     .param("b", runtime.tensor([], &[0_f32])?)
+///     .input("x", [1, 3])
+///     .input("y", [1])
+///     .optimizer(plimsoll::optim::sgd(0.1))
+///     .bind()?;
+/// trainer.input_mut::<f32>("x")?.copy_from_slice(&[1.0, 0.0, -1.0]);
+/// trainer.input_mut::<f32>("y")?.fill(2.0);
+/// let first = trainer.step()?;
+/// assert!(trainer.step()? < first);
+/// # Ok::<(), plimsoll::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Trainer {
     executor: Executor<'static>,
@@ -59,8 +76,10 @@ impl Trainer {
     /// Computes the loss and the gradients of the next batch, updates the parameters and the
     /// state, and returns that loss. It allocates nothing.
     ///
-    /// A loss or an update that is not finite is an error. After any error the trainer is as it was
-    /// before the step, and can be saved.
+    /// # Errors
+    /// If the loss or the update is not finite and may not be
+    /// [skipped](TrainerBuilder::skip_non_finite), or if reading the data or the run fails. The
+    /// trainer is then as it was before the step, and can be saved.
     pub fn step(&mut self) -> Result<f64> {
         let number = self.progress.steps + 1;
         self.try_step().map_err(|error| error.at(format_args!("step {number}")))
