@@ -164,6 +164,16 @@ fn a_broken_shape_constraint_gives_jaxs_own_message() {
 }
 
 #[test]
+fn saved_weights_read_back() {
+    let runtime = runtime();
+    let ((program, weights), folder) = (affine(&runtime), tempfile::tempdir().unwrap());
+    weights.save(folder.path().join("affine.npz")).unwrap();
+    let read = runtime.load_weights(folder.path().join("affine.npz")).unwrap();
+    let mut executor = program.binder().weights(read).shape("x", [2, 3]).bind().unwrap();
+    assert_eq!(sum_of_ones(&mut executor), 102.0);
+}
+
+#[test]
 fn a_compacted_program_reads_back_with_its_names() {
     let runtime = runtime();
     let (program, weights) = affine(&runtime);
