@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 
 use plimsoll::optim::{adam, linear_schedule, multi_steps, radam, sgd};
-use plimsoll::{DType, Error, ErrorKind, Runtime, TensorType, Trainer, TrainerBuilder, files};
+use plimsoll::{
+    DType, Error, ErrorKind, Progress, Runtime, TensorType, Trainer, TrainerBuilder, files,
+};
 use tempfile::TempDir;
 
 const MODELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/regression");
@@ -146,6 +148,42 @@ fn resuming_at_any_step_gives_the_bits_of_an_unbroken_run() {
         assert_eq!(broken.step(), unbroken.step());
         assert_eq!((bits(&broken), broken.progress()), (bits(&unbroken), unbroken.progress()));
     }
+}
+
+/// The run that wrote `tests/checkpoints`, after 13 steps: halfway through a pass and through an
+/// update, with RAdam rectifying. Neither the run nor those files may change.
+fn archived_run(bench: &Bench) -> TrainerBuilder {
+    let recipe = multi_steps(2).then(radam(linear_schedule(1e-2, 0.0, 20)));
+    bench.builder("loss.mlir").seed(5).optimizer(recipe)
+}
+
+#[test]
+fn a_checkpoint_of_format_1_is_read_whole_and_resumed() {
+    let bench = Bench::new();
+    // The digest of a program holds within one release, so read this as a later release would.
+    let mut bytes = include_bytes!("checkpoints/format-1.safetensors").to_vec();
+    let writer = bytes.windows(14).position(|text| text == b"plimsoll 0.1.0").unwrap();
+    bytes[writer..][..14].copy_from_slice(b"plimsoll 0.0.0");
+    let mut file = bench.runtime.open_tensors_from("format-1", bytes).unwrap();
+    assert_eq!(file.metadata("version"), Some("1"));
+    let tensors: Vec<_> = (0..file.entries().len()).map(|at| file.read(at).unwrap()).collect();
+    assert_eq!(tensors.len(), 9);
+    let stored = ["b", "w"].map(|key| tensors[file.find(key).unwrap()].bytes().to_vec());
+
+    let mut resumed = archived_run(&bench).resume(file).bind().unwrap();
+    assert_eq!((resumed.progress().steps, bits(&resumed)), (13, stored.into()));
+
+    // The file's last bits are those of another build.
+    let unbroken = losses(&mut archived_run(&bench).bind().unwrap(), 33);
+    let Progress { first_loss, last_loss, .. } = resumed.progress();
+    let found = first_loss.into_iter().chain(last_loss).chain(losses(&mut resumed, 20));
+    let (found, expected): (Vec<_>, _) =
+        (found.collect(), [&unbroken[..1], &unbroken[12..]].concat());
+    let is_close = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-4 * b;
+    assert!(
+        found.len() == 22 && found.iter().zip(&expected).all(is_close),
+        "{found:?}\n{expected:?}"
+    );
 }
 
 #[test]
