@@ -125,7 +125,12 @@ pub(crate) struct Call {
 #[derive(Debug, GetSize)]
 pub(crate) enum Callee {
     General(Kernel),
-    Custom { function: Registered, #[get_size(size_fn = CallSite::heap_bytes)] site: CallSite, has_side_effect: bool },
+    Custom {
+        function: Registered,
+        #[get_size(size_fn = CallSite::heap_bytes)]
+        site: CallSite,
+        has_side_effect: bool,
+    },
 }
 
 /// A region that a kernel runs.

@@ -62,7 +62,8 @@ impl Summary {
 
     /// The bytes of each result's own buffer.
     pub(crate) fn result_lens(&self) -> impl Iterator<Item = usize> + Clone {
-        let has_buffer = |request: &Request| matches!(request, Request::Write | Request::Accumulate);
+        let has_buffer =
+            |request: &Request| matches!(request, Request::Write | Request::Accumulate);
         let results = self.results.iter().zip(&self.requests);
         results.map(move |((_, ty), request)| if has_buffer(request) { ty.bytes() } else { 0 })
     }

@@ -58,7 +58,8 @@ fn the_twin_loses_an_executor_on_each_bind() {
         let lend = |len: usize| Storage::Shared(bytemuck::cast_slice(&INPUTS[..len]));
         let lent = Bindings::default().argument(0, lend(96 * 64)).argument(1, lend(64 * 64));
         let mut unpartitioned = options(Backend::Plain, 1, None);
-        unpartitioned.requests = vec![plimsoll_exec::Request::Discard, plimsoll_exec::Request::Write];
+        unpartitioned.requests =
+            vec![plimsoll_exec::Request::Discard, plimsoll_exec::Request::Write];
         let plan = Draft::new(&site.module, &unpartitioned).unwrap().finish(&site.store).unwrap();
         std::mem::forget(Executor::bind(
             plan,

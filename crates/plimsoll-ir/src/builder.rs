@@ -4,9 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use get_size2::GetSize;
 use hashbrown::{DefaultHashBuilder, HashTable};
-use plimsoll_tensor::{
-    BlobStore, Element, Error, Limits, Owner, Reservation, Result, TensorType,
-};
+use plimsoll_tensor::{BlobStore, Element, Error, Limits, Owner, Reservation, Result, TensorType};
 use smallvec::SmallVec;
 
 use crate::ids::TypeId;

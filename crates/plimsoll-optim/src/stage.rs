@@ -122,7 +122,7 @@ impl Stage {
                 Range::NOT_NEGATIVE.check("weight_decay", weight_decay)
             }
             Self::Scale(step_size) => Range::Any.check("step_size", step_size),
-            Self::LearningRate(schedule) => schedule.check(),
+            Self::LearningRate(ref schedule) => schedule.check(),
             Self::Clip { max_delta } => Range::Positive.check("max_delta", max_delta),
             Self::ClipByGlobalNorm { max_norm } => Range::Positive.check("max_norm", max_norm),
             Self::ApplyIfFinite { .. } => Ok(()),
@@ -183,7 +183,7 @@ impl Stage {
             Self::Trace { decay, nesterov } => Kernel::Trace { decay, nesterov },
             Self::DecayWeights { weight_decay, .. } => Kernel::AddParams(weight_decay),
             Self::Scale(step_size) => Kernel::Scale(step_size),
-            Self::LearningRate(schedule) => Kernel::Scale(-schedule.at(count.into())),
+            Self::LearningRate(ref schedule) => Kernel::Scale(-schedule.at(count.into())),
             Self::Clip { max_delta } => Kernel::Clip(max_delta),
             Self::ClipByGlobalNorm { .. } | Self::ApplyIfFinite { .. } => Kernel::Nothing,
             Self::MultiSteps { every_k } => {

@@ -63,8 +63,8 @@ pub use plimsoll_ir::Constants;
 pub use plimsoll_optim as optim;
 pub use plimsoll_sync::{Canceller, Owner, Usage};
 pub use plimsoll_tensor::{
-    Bool, C64, C128, DType, DYNAMIC, Element, Error, ErrorKind, Limits, Result, Tensor,
-    TensorType, bf16, f16, files,
+    Bool, C64, C128, DType, DYNAMIC, Element, Error, ErrorKind, Limits, Result, Tensor, TensorType,
+    bf16, f16, files,
 };
 pub use program::{Program, ProgramSize};
 pub use runtime::{Runtime, RuntimeBuilder};

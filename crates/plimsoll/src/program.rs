@@ -51,7 +51,12 @@ impl Program {
         Self::new(runtime, name, live, ProgramSize::of(&decoded))
     }
 
-    pub(crate) fn new(runtime: &Runtime, name: &str, module: Module, source: ProgramSize) -> Result<Self> {
+    pub(crate) fn new(
+        runtime: &Runtime,
+        name: &str,
+        module: Module,
+        source: ProgramSize,
+    ) -> Result<Self> {
         let arguments = Signature::new(Side::Arguments, module.arguments());
         let results = Signature::new(Side::Results, module.results());
         let names = name.len() + arguments.heap_bytes() + results.heap_bytes();

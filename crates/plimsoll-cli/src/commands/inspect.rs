@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use plimsoll::{Error, ErrorKind, Inspection, Program, Result, PlanStep, TensorType, Weights};
+use plimsoll::{Error, ErrorKind, Inspection, PlanStep, Program, Result, TensorType, Weights};
 use serde_json::{Value, json};
 
 use crate::chart::{self, Chart};
@@ -191,7 +191,8 @@ fn describe_values(inspection: &Inspection, report: &mut Report) {
 fn describe_partition(inspection: &Inspection, report: &mut Report) {
     let mut listed = Vec::new();
     report.table("Partition").row(&[&"step", &"live", &"kernel", &"ops"]);
-    for (index, PlanStep { kernel, ops, place, live_bytes, .. }) in inspection.steps.iter().enumerate()
+    for (index, PlanStep { kernel, ops, place, live_bytes, .. }) in
+        inspection.steps.iter().enumerate()
     {
         listed.push(
             json!({ "kernel": kernel, "ops": ops, "place": place, "live_bytes": live_bytes }),

@@ -150,8 +150,9 @@ impl Reader<'_, '_> {
             b'0'..=b'9' | b'-' => Scalar::parse(self.source.numeral()).map(Parameter::from),
             quote @ (b'\'' | b'"') => {
                 self.source.advance(1);
-                let text = self.source.take_while(|byte| byte != quote && byte != b'\n').into();
-                (self.source.bump() == Some(quote)).then_some(Parameter::text(text))
+                let text =
+                    Parameter::text(self.source.take_while(|byte| byte != quote && byte != b'\n'));
+                (self.source.bump() == Some(quote)).then_some(text)
             }
             byte if is_word(byte) => Some(self.named()?),
             _ => None,

@@ -77,8 +77,7 @@ impl Walker<'_, '_> {
         }
         let ports = |prefix: &'static str, count: usize, is_placed: bool| {
             let position = move |index| is_placed.then_some(index as u32);
-            (0..count)
-                .map(move |i| Port::new(format!("{prefix}{i}"), position(i)))
+            (0..count).map(move |i| Port::new(format!("{prefix}{i}"), position(i)))
         };
         let jaxpr = &self.tree.jaxprs[entry.0];
         let constants = ports("const", self.constants.len(), false);

@@ -9,7 +9,7 @@ use plimsoll_tensor::{BlobWriter, Buffer, DType, Error, Owner, Result, TensorTyp
 use super::Parser;
 use crate::format::EXPORT_RECIPE;
 use crate::number::{Number, encode_complex};
-use crate::{Parameter, require, Text};
+use crate::{Parameter, Text, require};
 
 impl Parser<'_, '_> {
     /// A constant's value, with its type.

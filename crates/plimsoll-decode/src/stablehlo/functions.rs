@@ -109,8 +109,7 @@ impl Parser<'_, '_> {
             results = vec![Label::default(); body.results.len()];
         }
         let name = attributes.required("sym_name").map_err(|error| self.source.locate(error))?;
-        let is_private =
-            attributes.get("sym_visibility") == Some(&Parameter::text("private"));
+        let is_private = attributes.get("sym_visibility") == Some(&Parameter::text("private"));
         self.define_function(name, is_private, body, results, &place)
     }
 
