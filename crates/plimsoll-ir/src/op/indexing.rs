@@ -53,6 +53,27 @@ pub struct IndexMap {
     pub index_vector_axis: usize,
 }
 
+#[doc(hidden)]
+impl IndexMap {
+    /// What a gather calls the five lists of axes, in the order of the fields.
+    pub const GATHER_NAMES: [&str; 5] = [
+        "offset_dims",
+        "collapsed_slice_dims",
+        "operand_batching_dims",
+        "start_indices_batching_dims",
+        "start_index_map",
+    ];
+
+    /// What a scatter calls them.
+    pub const SCATTER_NAMES: [&str; 5] = [
+        "update_window_dims",
+        "inserted_window_dims",
+        "input_batching_dims",
+        "scatter_indices_batching_dims",
+        "scatter_dims_to_operand_dims",
+    ];
+}
+
 /// A gather's attributes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, GetSize)]
 pub struct Gather {

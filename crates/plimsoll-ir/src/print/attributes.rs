@@ -40,25 +40,14 @@ pub(super) fn random_algorithm(algorithm: RandomAlgorithm) -> String {
 }
 
 pub(super) fn gather_map(map: &IndexMap) -> String {
-    let names = [
-        "offset_dims",
-        "collapsed_slice_dims",
-        "operand_batching_dims",
-        "start_indices_batching_dims",
-        "start_index_map",
-    ];
-    format!("dimension_numbers = #stablehlo.gather<{}>", index_map(map, names))
+    format!("dimension_numbers = #stablehlo.gather<{}>", index_map(map, IndexMap::GATHER_NAMES))
 }
 
 pub(super) fn scatter_map(map: &IndexMap) -> String {
-    let names = [
-        "update_window_dims",
-        "inserted_window_dims",
-        "input_batching_dims",
-        "scatter_indices_batching_dims",
-        "scatter_dims_to_operand_dims",
-    ];
-    format!("scatter_dimension_numbers = #stablehlo.scatter<{}>", index_map(map, names))
+    format!(
+        "scatter_dimension_numbers = #stablehlo.scatter<{}>",
+        index_map(map, IndexMap::SCATTER_NAMES)
+    )
 }
 
 fn index_map(map: &IndexMap, names: [&str; 5]) -> String {

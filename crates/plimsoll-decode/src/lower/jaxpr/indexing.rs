@@ -38,14 +38,7 @@ impl Lowering {
 
     pub(super) fn gather(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<ValueId> {
         let ([x, indices], result) = (exactly(operands)?, result_type(node, 0)?);
-        let names = [
-            "offset_dims",
-            "collapsed_slice_dims",
-            "operand_batching_dims",
-            "start_indices_batching_dims",
-            "start_index_map",
-        ];
-        let map = self.index_map(node, names, indices, result.rank())?;
+        let map = self.index_map(node, IndexMap::GATHER_NAMES, indices, result.rank())?;
         let mut slice_sizes: Dims = node.parameters.required("slice_sizes")?;
         slice_sizes.extend(result.shape().last().copied().filter(|_| is_on_keys(node)));
         let gather = Gather { map: map.clone(), slice_sizes: slice_sizes.clone() };
@@ -91,13 +84,9 @@ impl Lowering {
 
     pub(super) fn scatter(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {
         let [x, mut indices, updates] = exactly(operands)?;
-        let names = [
-            "update_window_dims",
-            "inserted_window_dims",
-            "operand_batching_dims",
-            "scatter_indices_batching_dims",
-            "scatter_dims_to_operand_dims",
-        ];
+        // JAX calls one of the lists as a gather does.
+        let mut names = IndexMap::SCATTER_NAMES;
+        names[2] = "operand_batching_dims";
         let map = self.index_map(node, names, indices, self.rank(updates))?;
         if mode(node)?.ends_with("CLIP") {
             let mut sizes = Dims::from_elem(1, self.rank(x));

@@ -72,25 +72,11 @@ pub(in crate::lower) fn window(
 }
 
 pub(super) fn gather_map(given: &Parameters) -> Result<IndexMap> {
-    let names = [
-        "offset_dims",
-        "collapsed_slice_dims",
-        "operand_batching_dims",
-        "start_indices_batching_dims",
-        "start_index_map",
-    ];
-    index_map(given.required("dimension_numbers")?, names)
+    index_map(given.required("dimension_numbers")?, IndexMap::GATHER_NAMES)
 }
 
 pub(super) fn scatter_map(given: &Parameters) -> Result<IndexMap> {
-    let names = [
-        "update_window_dims",
-        "inserted_window_dims",
-        "input_batching_dims",
-        "scatter_indices_batching_dims",
-        "scatter_dims_to_operand_dims",
-    ];
-    index_map(given.required("scatter_dimension_numbers")?, names)
+    index_map(given.required("scatter_dimension_numbers")?, IndexMap::SCATTER_NAMES)
 }
 
 /// Reads the fields of an [`IndexMap`] from `numbers`, where they have `names`.
