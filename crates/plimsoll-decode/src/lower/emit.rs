@@ -8,7 +8,6 @@ use plimsoll_tensor::{DType, DYNAMIC, Dims, Error, Result, TensorType};
 
 use super::{Ids, Lowering};
 use crate::number::Number;
-use crate::require;
 
 /// The second operand of a binary op: a value, or a number that takes the first one's type.
 #[derive(Clone, Copy)]
@@ -316,10 +315,4 @@ pub(super) fn identity(op: BinaryOp, dtype: DType) -> Number {
         BinaryOp::Minimum => Number::Integer((1 << (bits - signed)) - 1),
         _ => Number::Integer(0),
     }
-}
-
-/// Checks that a list that has one entry for each axis has `rank` of them.
-pub(super) fn per_axis<T>(name: &str, entries: Vec<T>, rank: usize) -> Result<Vec<T>> {
-    require!(entries.len() == rank, "`{name}` has {} entries, not {rank}", entries.len());
-    Ok(entries)
 }

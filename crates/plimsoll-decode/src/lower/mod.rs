@@ -1,5 +1,6 @@
 //! The visitor that builds the IR.
 
+mod attributes;
 mod derived;
 mod emit;
 mod formula;

@@ -5,8 +5,8 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{DType, Dims, Error, Result, TensorType};
 
 use super::is_on_keys;
+use crate::lower::attributes::index_map;
 use crate::lower::emit::identity;
-use crate::lower::stablehlo::attributes::index_map;
 use crate::lower::{Ids, Lowering, exactly, one, result_type};
 use crate::number::Number;
 use crate::{Node, Parameter, require};

@@ -5,8 +5,7 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{Dims, Error, Result};
 
 use super::is_on_keys;
-use crate::lower::stablehlo::attributes;
-use crate::lower::{Ids, Lowering, exactly, result_type};
+use crate::lower::{Ids, Lowering, attributes, exactly, result_type};
 use crate::{Node, require};
 
 impl Lowering {

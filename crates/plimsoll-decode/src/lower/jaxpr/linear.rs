@@ -7,8 +7,8 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{DType, Dims, Error, Result};
 use smallvec::smallvec;
 
+use crate::lower::attributes::{FFT_KINDS, window};
 use crate::lower::formula::{Term, repeat};
-use crate::lower::stablehlo::attributes;
 use crate::lower::{Ids, Lowering, exactly, result_type, unsupported};
 use crate::{Node, Parameter, Parameters, require};
 
@@ -149,7 +149,7 @@ fn convolution(given: &Parameters, dtype: DType) -> Result<Convolution> {
     };
     let input = axes("lhs_spec")?;
     Ok(Convolution {
-        window: attributes::window(given, input.spatial.len(), ["lhs_dilation", "rhs_dilation"])?,
+        window: window(given, input.spatial.len(), ["lhs_dilation", "rhs_dilation"])?,
         input,
         kernel: axes("rhs_spec")?,
         output: axes("out_spec")?,
@@ -160,15 +160,12 @@ fn convolution(given: &Parameters, dtype: DType) -> Result<Convolution> {
 }
 
 fn fft_kind(given: &Parameters) -> Result<FftKind> {
-    use FftKind::{Forward, Inverse, RealForward, RealInverse};
-    let kinds =
-        [("FFT", Forward), ("IFFT", Inverse), ("RFFT", RealForward), ("IRFFT", RealInverse)];
     let found = match given.get("fft_type") {
         Some(&Parameter::Integer(number)) => {
-            number.try_into().ok().and_then(|i: usize| kinds.get(i))
+            number.try_into().ok().and_then(|i: usize| FFT_KINDS.get(i))
         }
         Some(Parameter::Text(text)) => {
-            kinds.iter().find(|(name, _)| text.rsplit('.').next() == Some(name))
+            FFT_KINDS.iter().find(|(name, _)| text.rsplit('.').next() == Some(name))
         }
         _ => None,
     };

@@ -9,8 +9,7 @@ use plimsoll_tensor::{Dims, Error, Result, TensorType};
 use super::elementwise::direction_named;
 use crate::lower::emit::identity;
 use crate::lower::formula::Term;
-use crate::lower::stablehlo::attributes;
-use crate::lower::{Ids, Lowering, exactly, one, result_type};
+use crate::lower::{Ids, Lowering, attributes, exactly, one, result_type};
 use crate::{Node, require};
 
 impl Lowering {
@@ -174,9 +173,7 @@ impl Lowering {
         let ([x], given) = (exactly(x)?, node.parameters);
         let rank = self.rank(x);
         let axis: Option<i64> = given.optional("axis")?.or(given.optional("reduction_dimension")?);
-        let axis = axis.unwrap_or(-1);
-        let axis =
-            usize::try_from(if axis < 0 { axis + rank as i64 } else { axis }).unwrap_or(rank);
+        let axis = attributes::axis_from_start(axis.unwrap_or(-1), rank).unwrap_or(rank);
         self.size(x, axis)?;
         let k = result_type(node, 0)?.shape().get(axis).copied().unwrap_or_default();
         let index = result_type(node, 1)?.dtype();

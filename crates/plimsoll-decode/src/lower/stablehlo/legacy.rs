@@ -5,6 +5,7 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{Dims, Result};
 use smallvec::smallvec;
 
+use crate::lower::attributes::axis_from_start;
 use crate::lower::{Ids, Lowering, exactly, one, result_type, unsupported};
 use crate::{Node, require};
 
@@ -44,9 +45,7 @@ impl Lowering {
 
     fn index_select(&mut self, node: &Node<'_>, [x, indices]: [ValueId; 2]) -> Result<ValueId> {
         let from_start = |name, rank: usize| -> Result<usize> {
-            let axis: i64 = node.parameters.required(name)?;
-            Ok(usize::try_from(if axis < 0 { axis + rank as i64 } else { axis })
-                .unwrap_or(rank + 1))
+            Ok(axis_from_start(node.parameters.required(name)?, rank).unwrap_or(rank + 1))
         };
         let (rank, index_rank) = (self.rank(x), self.rank(indices));
         let (axis, batch) = (from_start("dim", rank)?, from_start("batch_dims", index_rank)?);

@@ -1,6 +1,6 @@
 //! StableHLO and CHLO ops, one by one.
 
-pub(super) mod attributes;
+mod attributes;
 mod calls;
 mod legacy;
 mod regions;
@@ -9,6 +9,7 @@ use plimsoll_ir::op::{Direction, Dynamic, DynamicKind, Elementwise, Fft, Gather,
 use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{Dims, Result};
 
+use super::attributes::slice;
 use super::{
     CALLBACK, COLLECTIVE, Ids, Lowering, elementwise_named, exactly, one, result_type,
     result_types, unsupported,
@@ -57,7 +58,7 @@ impl Lowering {
             },
             "transpose" => Op::Transpose(given.required("permutation")?),
             "reverse" => Op::Reverse(given.required("dimensions")?),
-            "slice" => Op::Slice(attributes::slice(given)?),
+            "slice" => Op::Slice(slice(given)?),
             "pad" => Op::Pad(attributes::padding(given)?),
             "concatenate" => Op::Concatenate { axis: given.required("dimension")? },
             "dynamic_slice" => Op::DynamicSlice(given.required("slice_sizes")?),

@@ -5,6 +5,7 @@ use plimsoll_ir::{Op, RegionId, ValueId};
 use plimsoll_tensor::{DType, Error, Result, TensorType};
 
 use super::attributes;
+use crate::lower::attributes::{axis_from_start, window};
 use crate::lower::{Ids, Lowering, exactly, unsupported};
 use crate::{Node, require};
 
@@ -20,7 +21,7 @@ impl Lowering {
         let mut regions = regions.collect::<Result<Vec<_>>>()?;
         let mut operands = Ids::from_slice(operands);
         let rank = operands.first().map_or(0, |&x| self.rank(x));
-        let window = || attributes::window(given, rank, ["base_dilations", "window_dilations"]);
+        let window = || window(given, rank, ["base_dilations", "window_dilations"]);
         let count = node.results.len();
         let op = match name {
             "while" => Op::While,
@@ -35,9 +36,8 @@ impl Lowering {
             }
             "sort" => {
                 let axis = given.optional::<i64>("dimension")?.unwrap_or(-1);
-                let from_start = usize::try_from(if axis < 0 { axis + rank as i64 } else { axis });
-                let out_of_range = |_| Error::invalid(format!("there is no axis {axis}"));
-                Op::Sort { axis: from_start.map_err(out_of_range)? }
+                let missing = || Error::invalid(format!("there is no axis {axis}"));
+                Op::Sort { axis: axis_from_start(axis, rank).ok_or_else(missing)? }
             }
             "reduce" | "reduce_window" => {
                 self.promote(&mut operands, &regions, |position| position.checked_rem(count))?;
