@@ -1,5 +1,7 @@
 //! Telling the formats apart, and recognising what is neither.
 
+use std::fmt::Display;
+
 use plimsoll_tensor::{Error, Result};
 
 use crate::source::Source;
@@ -15,7 +17,12 @@ pub enum Format {
 }
 
 /// How to get a file that can be read.
-pub(crate) const EXPORT_RECIPE: &str = "jax.export.export(jax.jit(f))(*args).mlir_module()";
+const EXPORT_RECIPE: &str = "jax.export.export(jax.jit(f))(*args).mlir_module()";
+
+/// The message for a text that lacks something which a fresh export would have.
+pub(crate) fn with_remedy(cause: impl Display) -> String {
+    format!("{cause}: write the text of {EXPORT_RECIPE}")
+}
 
 impl Format {
     pub(crate) fn detect(source: &mut Source<'_>) -> Result<Self> {

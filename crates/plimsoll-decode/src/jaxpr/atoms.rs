@@ -8,7 +8,7 @@ use smol_str::SmolStr;
 
 use super::reader::Reader;
 use super::syntax::{Atom, Binder, Scalar};
-use crate::format::EXPORT_RECIPE;
+use crate::format::with_remedy;
 use crate::number::Number;
 use crate::source::Position;
 
@@ -109,8 +109,8 @@ impl Reader<'_, '_> {
     pub(super) fn atom(&mut self) -> Result<Atom> {
         self.charge(size_of::<Atom>())?;
         if self.source.sees("[...]") {
-            let advice = "the data of this literal was left out when the jaxpr was printed";
-            let error = Error::invalid(format!("{advice}: write the text of {EXPORT_RECIPE}"));
+            let cause = "the data of this literal was left out when the jaxpr was printed";
+            let error = Error::invalid(with_remedy(cause));
             return Err(self.source.locate(error));
         }
         let start = self.source.position();

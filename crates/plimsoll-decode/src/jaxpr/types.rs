@@ -5,7 +5,7 @@ use smol_str::SmolStr;
 
 use super::reader::Reader;
 use crate::KeyKind;
-use crate::format::EXPORT_RECIPE;
+use crate::format::with_remedy;
 use crate::source::{Position, is_word};
 
 impl Reader<'_, '_> {
@@ -56,8 +56,7 @@ impl Reader<'_, '_> {
             self.source.seek(start);
             if is_symbolic {
                 let what = "a jaxpr with symbolic dimensions is not supported";
-                let error =
-                    Error::unsupported(format!("{what}: write the text of {EXPORT_RECIPE}"));
+                let error = Error::unsupported(with_remedy(what));
                 return Err(self.source.locate(error));
             }
             shape.push(self.source.count()?);
@@ -88,8 +87,7 @@ impl Reader<'_, '_> {
             _ if is_sized("i") || is_sized("u") => (DType::I32, format!("the element type {name}")),
             "Ref" | "MemRef" | "Tok" | "Box" => {
                 let what = format!("a jaxpr with a {name} is not supported");
-                let error =
-                    Error::unsupported(format!("{what}: write the text of {EXPORT_RECIPE}"));
+                let error = Error::unsupported(with_remedy(what));
                 return Err(self.source.locate(error));
             }
             _ => return Err(self.source.expected("a type such as f32[2,3]")),

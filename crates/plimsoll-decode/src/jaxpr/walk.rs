@@ -10,7 +10,7 @@ use super::names::{Names, Variable};
 use super::roles::{Role, callee};
 use super::syntax::{Atom, Binder, Equation, Scalar, Tree, UNNAMED};
 use crate::diagnostics::Problems;
-use crate::format::EXPORT_RECIPE;
+use crate::format::with_remedy;
 use crate::number::{Number, encode_complex};
 use crate::source::{Position, Source};
 use crate::stablehlo::Locations;
@@ -69,7 +69,7 @@ impl Walker<'_, '_> {
         if let Some(&position) = self.doubts[entry.0].iter().flatten().flatten().next() {
             let cause =
                 "JAX printed several values as `_`, so the text does not say which is meant";
-            let error = Error::invalid(format!("{cause}: write the text of {EXPORT_RECIPE}"));
+            let error = Error::invalid(with_remedy(cause));
             self.note(error, position)?;
         }
         if !self.problems.is_empty() {

@@ -5,7 +5,7 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{DType, Error, Result};
 use smallvec::smallvec;
 
-use super::{DECOMPOSITION, Ids, Lowering, exactly, one, unsupported};
+use super::{DECOMPOSITION, Ids, Lowering, exactly, one};
 use crate::Parameters;
 
 impl Lowering {
@@ -60,7 +60,7 @@ impl Lowering {
                 let scaled = self.mul(b, scale)?;
                 self.apply(Op::TriangularSolve(solve), &[a, scaled]).map(one)
             }
-            _ => Err(unsupported(DECOMPOSITION)),
+            _ => Err(Error::unsupported(DECOMPOSITION)),
         }
     }
 
@@ -76,6 +76,6 @@ impl Lowering {
         let literal = self.builder.module().literal(operand).filter(|x| x.ty().rank() == 0);
         literal
             .and_then(|x| x.integer(0))
-            .ok_or_else(|| unsupported("its settings must be constants"))
+            .ok_or_else(|| Error::unsupported("its settings must be constants"))
     }
 }

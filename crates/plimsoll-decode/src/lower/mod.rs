@@ -264,11 +264,8 @@ fn one(value: ValueId) -> Ids {
     Ids::from_slice(&[value])
 }
 
-fn unsupported(why: &str) -> Error {
-    Error::unsupported(why)
-}
-
 const COLLECTIVE: &str = "collectives are not supported, since a program runs on one device";
+const MESH: &str = "a mesh of several devices is not supported";
 const CALLBACK: &str =
     "host callbacks are not supported: remove prints and callbacks before export";
 const DECOMPOSITION: &str =

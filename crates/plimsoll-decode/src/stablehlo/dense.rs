@@ -7,7 +7,7 @@ use plimsoll_ir::op::Literal;
 use plimsoll_tensor::{BlobWriter, Buffer, DType, Error, Owner, Result, TensorType};
 
 use super::Parser;
-use crate::format::EXPORT_RECIPE;
+use crate::format::with_remedy;
 use crate::number::{Number, encode_complex};
 use crate::{Parameter, Text, require};
 
@@ -46,8 +46,8 @@ impl Parser<'_, '_> {
         let place = self.source.place();
         let name = self.word_or_string("a resource's name")?;
         if name == "__elided__" {
-            let advice = "the data of this constant was elided when the module was printed";
-            let error = Error::invalid(format!("{advice}: write the text of {EXPORT_RECIPE}"));
+            let cause = "the data of this constant was elided when the module was printed";
+            let error = Error::invalid(with_remedy(cause));
             return Err(place.annotate(self.source.name(), &error, None));
         }
         Ok(Parameter::Resource(Text(name), Box::new(self.literal_type()?)))

@@ -4,7 +4,7 @@ use plimsoll_ir::op::{CustomCall, Direction, Elementwise};
 use plimsoll_ir::{Op, RegionId, ValueId};
 use plimsoll_tensor::{DType, Dims, Error, Result, TensorType};
 
-use crate::lower::{Ids, Lowering, exactly, one, result_type, result_types, unsupported};
+use crate::lower::{Ids, Lowering, MESH, exactly, one, result_type, result_types};
 use crate::{Node, Parameter, Parameters, RegionIndex, require};
 
 impl Lowering {
@@ -19,7 +19,7 @@ impl Lowering {
             let is_whole = parameters.iter().eq(node.operands.iter().map(|x| x.ty()))
                 && results.iter().eq(node.results.iter().map(|x| x.ty()));
             if !is_whole {
-                return Err(unsupported("a mesh of several devices is not supported"));
+                return Err(Error::unsupported(MESH));
             }
         }
         self.function_of(region, node.parameters.required("name").unwrap_or(node.op))?;
@@ -65,7 +65,7 @@ impl Lowering {
 
     pub(super) fn foreign_call(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {
         if !node.parameters.or_default::<&[Parameter]>("attributes")?.is_empty() {
-            return Err(unsupported("attributes need StableHLO, which gives their types"));
+            return Err(Error::unsupported("attributes need StableHLO, which gives their types"));
         }
         let call = CustomCall {
             target: node.parameters.required::<&str>("target_name")?.into(),
@@ -94,7 +94,10 @@ impl Lowering {
         };
         let default = node.parameters.or_default::<bool>("has_default")?.then_some(platforms.len());
         let index = platforms.iter().position(suits).or(default);
-        self.scalar(DType::I32, index.ok_or_else(|| unsupported("it has no branch for the CPU"))?)
+        self.scalar(
+            DType::I32,
+            index.ok_or_else(|| Error::unsupported("it has no branch for the CPU"))?,
+        )
     }
 
     pub(super) fn while_loop(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {

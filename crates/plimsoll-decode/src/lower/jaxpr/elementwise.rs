@@ -5,7 +5,7 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{DType, Dims, Error, Result};
 
 use super::is_on_keys;
-use crate::lower::{Ids, Lowering, exactly, result_type, unsupported};
+use crate::lower::{Ids, Lowering, exactly, result_type};
 use crate::{Node, Parameter};
 
 impl Lowering {
@@ -80,7 +80,7 @@ impl Lowering {
                 Some(op) => op,
                 None => {
                     let derived = self.derived_op(name, operands)?;
-                    return derived.ok_or_else(|| unsupported("it is not supported"));
+                    return derived.ok_or_else(|| Error::unsupported("it is not supported"));
                 }
             },
         };

@@ -9,7 +9,7 @@ use smallvec::smallvec;
 
 use crate::lower::attributes::{FFT_KINDS, window};
 use crate::lower::formula::{Term, repeat};
-use crate::lower::{Ids, Lowering, exactly, result_type, unsupported};
+use crate::lower::{Ids, Lowering, exactly, result_type};
 use crate::{Node, Parameter, Parameters, require};
 
 impl Lowering {
@@ -104,7 +104,9 @@ impl Lowering {
             return self.dot(DotGeneral { batch, contracting, dtype }, [lhs, rhs]);
         }
         if self.rank(sizes) != 1 || node.parameters.get("group_offset") != Some(&Parameter::None) {
-            return Err(unsupported("batched group sizes and group offsets are not supported"));
+            return Err(Error::unsupported(
+                "batched group sizes and group offsets are not supported",
+            ));
         }
 
         // One copy of the left operand for each group, with the rows of the others zeroed.

@@ -12,9 +12,9 @@ mod samplers;
 mod threefry;
 
 use plimsoll_ir::ValueId;
-use plimsoll_tensor::Result;
+use plimsoll_tensor::{Error, Result};
 
-use super::{CALLBACK, COLLECTIVE, DECOMPOSITION, Ids, Lowering, one, unsupported};
+use super::{CALLBACK, COLLECTIVE, DECOMPOSITION, Ids, Lowering, one};
 use crate::Node;
 use crate::jaxpr::callee;
 
@@ -94,10 +94,10 @@ impl Lowering {
 
             "psum" | "psum2" | "psum_invariant" | "pmax" | "pmin" | "ppermute" | "pbroadcast"
             | "all_gather" | "all_to_all" | "reduce_scatter" | "axis_index" | "xla_pmap" => {
-                Err(unsupported(COLLECTIVE))
+                Err(Error::unsupported(COLLECTIVE))
             }
             "debug_callback" | "debug_print" | "pure_callback" | "io_callback" | "infeed"
-            | "outfeed" => Err(unsupported(CALLBACK)),
+            | "outfeed" => Err(Error::unsupported(CALLBACK)),
             "qr"
             | "geqrf"
             | "geqp3"
@@ -109,10 +109,10 @@ impl Lowering {
             | "schur"
             | "hessenberg"
             | "tridiagonal"
-            | "tridiagonal_solve" => Err(unsupported(DECOMPOSITION)),
+            | "tridiagonal_solve" => Err(Error::unsupported(DECOMPOSITION)),
             "ffi_call" => self.foreign_call(node, operands),
             "jit" | "pjit" | "remat2" | "custom_jvp_call" | "custom_vjp_call" | "closed_call" => {
-                Err(plimsoll_tensor::Error::invalid("the jaxpr that it calls is not defined"))
+                Err(Error::invalid("the jaxpr that it calls is not defined"))
             }
             _ => self.elementwise_primitive(node, operands).map(one),
         }

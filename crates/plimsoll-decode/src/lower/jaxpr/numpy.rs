@@ -2,19 +2,19 @@
 
 use plimsoll_ir::op::{BinaryOp, Direction, Gather, IndexMap, UnaryOp, free_axes};
 use plimsoll_ir::{Op, ValueId};
-use plimsoll_tensor::{DType, Dims, Result};
+use plimsoll_tensor::{DType, Dims, Error, Result};
 use smallvec::smallvec;
 
 use super::reductions::compare_for_sort;
 use crate::lower::formula::{Term, repeat};
-use crate::lower::{Ids, Lowering, exactly, result_type, unsupported};
+use crate::lower::{Ids, Lowering, exactly, result_type};
 use crate::{Node, require};
 
 impl Lowering {
     pub(super) fn search_sorted(&mut self, node: &Node<'_>, x: &[ValueId]) -> Result<ValueId> {
         let ([sorted, queries], result) = (exactly(x)?, result_type(node, 0)?);
         if self.dtype(sorted).is_complex() {
-            return Err(unsupported("it is not supported for complex numbers"));
+            return Err(Error::unsupported("it is not supported for complex numbers"));
         }
         let (axis, batch): (usize, usize) =
             (node.parameters.required("dimension")?, node.parameters.required("batch_dims")?);

@@ -7,10 +7,10 @@ use smallvec::smallvec;
 
 use super::samplers;
 use super::threefry::{Keys, hash, join, pack, unpack};
-use crate::format::EXPORT_RECIPE;
+use crate::format::with_remedy;
 use crate::jaxpr::PARTITIONABLE;
 use crate::lower::formula::Term;
-use crate::lower::{Ids, Lowering, exactly, one, result_type, unsupported};
+use crate::lower::{Ids, Lowering, exactly, one, result_type};
 use crate::{KeyKind, Node, require};
 
 impl Lowering {
@@ -117,7 +117,7 @@ impl Lowering {
                 let last = self.narrow(bits, 0, 9, 10)?;
                 self.formula([x[0], last], |[data, last]| data ^ last.reshape(&[4]))
             }
-            _ => Err(unsupported("it is not supported for this generator and element type")),
+            _ => Err(Error::unsupported("it is not supported for this generator and element type")),
         };
         value.map(one)
     }
@@ -153,7 +153,7 @@ impl Lowering {
 
 fn unknown_release() -> Error {
     let cause = "JAX 0.5 changed its random numbers, and this text could be from either side of it";
-    Error::unsupported(format!("{cause}: write the text of {EXPORT_RECIPE}"))
+    Error::unsupported(with_remedy(cause))
 }
 
 fn algorithm(node: &Node<'_>) -> Result<RandomAlgorithm> {

@@ -5,7 +5,7 @@ use plimsoll_ir::{Op, RegionId, ValueId};
 use plimsoll_tensor::{DType, DYNAMIC, Error, ErrorKind, Result, TensorType};
 
 use super::{dynamic, dynamic_kind};
-use crate::lower::{CALLBACK, DECOMPOSITION, Ids, Lowering, result_types, unsupported};
+use crate::lower::{CALLBACK, DECOMPOSITION, Ids, Lowering, MESH, result_types};
 use crate::{Node, Parameters};
 
 impl Lowering {
@@ -53,7 +53,7 @@ impl Lowering {
             ("", "SPMDFullToShardShape" | "SPMDShardToFullShape")
             | ("xla", "sdy.GlobalToLocalShape" | "sdy.LocalToGlobalShape") => {
                 if !node.operands.iter().map(|x| x.ty()).eq(node.results.iter().map(|x| x.ty())) {
-                    return Err(unsupported("a mesh of several devices is not supported"));
+                    return Err(Error::unsupported(MESH));
                 }
                 return Ok(operands.into());
             }
@@ -66,7 +66,7 @@ impl Lowering {
                 return self.approximate_top_k(node, config, operands);
             }
             ("", "Qr" | "Eigh" | "ProductOfElementaryHouseholderReflectors") => {
-                return Err(unsupported(DECOMPOSITION));
+                return Err(Error::unsupported(DECOMPOSITION));
             }
             ("mhlo" | "chlo", name) => {
                 let attributes = record("mhlo.attributes").unwrap_or(&none);
@@ -79,8 +79,8 @@ impl Lowering {
                 return self.push(dynamic(DynamicKind::ReduceWindow, node), operands, &[combiner]);
             }
             ("stablehlo", name) => {
-                let kind =
-                    dynamic_kind(name, node)?.ok_or_else(|| unsupported("it is not supported"))?;
+                let kind = dynamic_kind(name, node)?
+                    .ok_or_else(|| Error::unsupported("it is not supported"))?;
                 return self.push(dynamic(kind, node), operands, &[]);
             }
             _ => {}
@@ -89,13 +89,15 @@ impl Lowering {
             return self.lapack(routine.get(1..).unwrap_or_default(), config, operands);
         }
         if target.starts_with("xla_") && target.contains("python") {
-            return Err(unsupported(CALLBACK));
+            return Err(Error::unsupported(CALLBACK));
         }
         if ["cusolver", "cublas", "cu_", "hipsolver", "tpu_custom_call"]
             .iter()
             .any(|p| target.starts_with(p))
         {
-            return Err(unsupported("it is for another device: export with platforms=['cpu']"));
+            return Err(Error::unsupported(
+                "it is for another device: export with platforms=['cpu']",
+            ));
         }
         let call = CustomCall {
             target: target.into(),

@@ -2,11 +2,11 @@
 
 use plimsoll_ir::op::{BinaryOp, DotGeneral, Gather, IndexMap, UnaryOp, free_axes};
 use plimsoll_ir::{Op, ValueId};
-use plimsoll_tensor::{Dims, Result};
+use plimsoll_tensor::{Dims, Error, Result};
 use smallvec::smallvec;
 
 use crate::lower::attributes::axis_from_start;
-use crate::lower::{Ids, Lowering, exactly, one, result_type, unsupported};
+use crate::lower::{Ids, Lowering, exactly, one, result_type};
 use crate::{Node, require};
 
 impl Lowering {
@@ -38,7 +38,7 @@ impl Lowering {
             }
             _ => {
                 let derived = self.derived_op(name, operands)?;
-                derived.map(one).ok_or_else(|| unsupported("it is not supported"))
+                derived.map(one).ok_or_else(|| Error::unsupported("it is not supported"))
             }
         }
     }
@@ -80,7 +80,7 @@ impl Lowering {
             labels.iter().all(u8::is_ascii_alphabetic) && labels.iter().enumerate().all(is_first)
         };
         if ![left, right, output].into_iter().all(is_plain) {
-            return Err(unsupported("repeated labels and ellipses are not supported"));
+            return Err(Error::unsupported("repeated labels and ellipses are not supported"));
         }
         let mut dot =
             DotGeneral { batch: Default::default(), contracting: Default::default(), dtype };

@@ -7,12 +7,11 @@ mod regions;
 
 use plimsoll_ir::op::{Direction, Dynamic, DynamicKind, Elementwise, Fft, Gather, UnaryOp};
 use plimsoll_ir::{Op, ValueId};
-use plimsoll_tensor::{Dims, Result};
+use plimsoll_tensor::{Dims, Error, Result};
 
 use super::attributes::slice;
 use super::{
-    CALLBACK, COLLECTIVE, Ids, Lowering, elementwise_named, exactly, one, result_type,
-    result_types, unsupported,
+    CALLBACK, COLLECTIVE, Ids, Lowering, elementwise_named, exactly, one, result_type, result_types,
 };
 use crate::{Node, Parameters};
 
@@ -29,7 +28,7 @@ impl Lowering {
             | ("tensor", "cast") => Ok(operands.into()),
             ("sdy", "sharding_group") => Ok(Ids::new()),
             ("sdy", "manual_computation") => self.manual_computation(node, operands),
-            _ => Err(unsupported("it is not supported")),
+            _ => Err(Error::unsupported("it is not supported")),
         }
     }
 
@@ -106,12 +105,12 @@ impl Lowering {
             | "reduce_scatter"
             | "collective_permute"
             | "collective_broadcast"
-            | "cross-replica-sum" => return Err(unsupported(COLLECTIVE)),
-            "infeed" | "outfeed" | "send" | "recv" => return Err(unsupported(CALLBACK)),
+            | "cross-replica-sum" => return Err(Error::unsupported(COLLECTIVE)),
+            "infeed" | "outfeed" | "send" | "recv" => return Err(Error::unsupported(CALLBACK)),
             "uniform_quantize" | "uniform_dequantize" => {
-                return Err(unsupported("quantised types are not supported"));
+                return Err(Error::unsupported("quantised types are not supported"));
             }
-            "rng" => return Err(unsupported("it has no seed to reproduce: use jax.random")),
+            "rng" => return Err(Error::unsupported("it has no seed to reproduce: use jax.random")),
             _ => match (elementwise_named(name), dynamic_kind(name, node)?) {
                 (Some(op), _) => op.into(),
                 (_, Some(kind)) => dynamic(kind, node),
@@ -155,7 +154,7 @@ impl Lowering {
                     Some("select") => Some(Elementwise::Select),
                     other => other.and_then(elementwise_named),
                 };
-                let op = op.ok_or_else(|| unsupported("it is not supported"))?;
+                let op = op.ok_or_else(|| Error::unsupported("it is not supported"))?;
                 let mut operands = Ids::from_slice(operands);
                 let axes = given.optional::<Dims>("broadcast_dimensions")?;
                 if let (Some(axes), [a, b]) = (axes, &mut operands[..]) {

@@ -6,7 +6,7 @@ use plimsoll_tensor::{DType, Error, Result, TensorType};
 
 use super::attributes;
 use crate::lower::attributes::{axis_from_start, window};
-use crate::lower::{Ids, Lowering, exactly, unsupported};
+use crate::lower::{Ids, Lowering, MESH, exactly};
 use crate::{Node, require};
 
 impl Lowering {
@@ -90,7 +90,7 @@ impl Lowering {
                 Op::Constant(ref literal) if literal.ty().rank() == 0 => {
                     this.push(op, &[], regions)
                 }
-                _ => Err(unsupported("only elementwise ops are supported in its region")),
+                _ => Err(Error::unsupported("only elementwise ops are supported in its region")),
             })?;
         let stretch = |x| if self.rank(x) == 0 { self.broadcast_like(x, like, &[]) } else { Ok(x) };
         results.into_iter().map(stretch).collect()
@@ -107,7 +107,7 @@ impl Lowering {
         let parameters = self.builder.module().region(body).parameters();
         let is_whole = |(x, &operand)| self.ty(x) == self.ty(operand);
         if !parameters.iter().zip(operands).all(is_whole) {
-            return Err(unsupported("a mesh of several devices is not supported"));
+            return Err(Error::unsupported(MESH));
         }
         let callee = self.function_of(region, "shard_map")?;
         self.push(Op::Call { callee, results: crate::lower::result_types(node) }, operands, &[])
