@@ -5,6 +5,7 @@
 //! tree is then shown to the visitor. Both are freed when the visit ends.
 
 mod atoms;
+mod clues;
 mod names;
 mod reader;
 mod roles;

@@ -5,8 +5,9 @@ use plimsoll_tensor::{Error, Limits, Owner, Reservation, Result};
 use smol_str::SmolStr;
 
 use super::PARTITIONABLE;
-use super::roles::{callee, holds_jaxprs};
-use super::syntax::{Atom, Binder, Equation, Jaxpr, Tree, UNNAMED};
+use super::clues::Clues;
+use super::roles::holds_jaxprs;
+use super::syntax::{Binder, Equation, Jaxpr, Tree};
 use crate::diagnostics::Problems;
 use crate::source::Source;
 use crate::{Decoder, Parameter, Parameters, RegionIndex};
@@ -23,30 +24,6 @@ pub(super) struct Reader<'r, 's> {
     constants: Vec<Binder>,
     reservation: Reservation,
     depth: usize,
-}
-
-/// What the text gives away of the settings that it was traced under.
-#[derive(Default)]
-pub(super) struct Clues {
-    pub(super) is_x64: bool,
-    /// A typed literal, or a call that lends its names to its jaxpr: JAX 0.5.1 or later.
-    pub(super) is_new: bool,
-    /// A call that could lend its names and does not: JAX 0.5.0 or earlier.
-    is_old: bool,
-    /// A literal without a type, as releases on both sides of 0.5 print it.
-    pub(super) may_be_old: bool,
-}
-
-impl Clues {
-    /// JAX 0.5 changed Threefry's counters, and no jaxpr says which kind it was traced with.
-    fn is_partitionable(&self) -> Parameter {
-        match self {
-            Self { is_new: true, .. } => Parameter::Bool(true),
-            Self { is_old: true, .. } => Parameter::Bool(false),
-            Self { may_be_old: true, .. } => Parameter::None,
-            _ => Parameter::Bool(true),
-        }
-    }
 }
 
 pub(super) fn read(
@@ -199,26 +176,8 @@ impl Reader<'_, '_> {
         self.charge(size_of::<Equation>())?;
         let equation =
             Equation { position, binders, primitive, parameters, operands: operands.into() };
-        self.clues.is_new |= equation.primitive == "jit";
-        if equation.primitive == "pjit" {
-            self.compare_names(&equation);
-        }
+        self.clues.note_call(&equation, &self.jaxprs);
         Ok(equation)
-    }
-
-    /// Notes whether a jaxpr that is printed in its call repeats the names of the operands or results.
-    fn compare_names(&mut self, equation: &Equation) {
-        let Some(region) = callee(&equation.primitive, &equation.parameters) else { return };
-        let inner = &self.jaxprs[region.0];
-        let inputs = equation.operands.iter().zip(&inner.parameters);
-        for (atom, binder) in inputs.chain(inner.outputs.iter().zip(&equation.binders)) {
-            if let Atom::Variable(name) = atom
-                && name != UNNAMED
-            {
-                self.clues.is_new |= *name == binder.name;
-                self.clues.is_old |= *name != binder.name;
-            }
-        }
     }
 
     /// Runs `parse` one level deeper. All recursion goes through here.

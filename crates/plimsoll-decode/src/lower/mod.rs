@@ -5,7 +5,6 @@ mod derived;
 mod emit;
 mod formula;
 mod jaxpr;
-mod linalg;
 mod special;
 mod stablehlo;
 

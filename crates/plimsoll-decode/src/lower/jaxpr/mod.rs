@@ -9,6 +9,7 @@ mod numpy;
 mod random;
 mod reductions;
 mod samplers;
+mod sorting;
 mod threefry;
 
 use plimsoll_ir::ValueId;

@@ -5,7 +5,7 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{DType, Dims, Error, Result};
 use smallvec::smallvec;
 
-use super::reductions::compare_for_sort;
+use super::sorting::compare_for_sort;
 use crate::lower::formula::{Term, repeat};
 use crate::lower::{Ids, Lowering, exactly, result_type};
 use crate::{Node, require};

@@ -5,8 +5,8 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{DType, Error, Result};
 use smallvec::smallvec;
 
-use super::{DECOMPOSITION, Ids, Lowering, exactly, one};
 use crate::Parameters;
+use crate::lower::{DECOMPOSITION, Ids, Lowering, exactly, one};
 
 impl Lowering {
     /// `routine` is the target's name after `lapack_` and the letter of the type.
