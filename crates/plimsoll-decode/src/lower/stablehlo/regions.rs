@@ -6,7 +6,7 @@ use plimsoll_tensor::{DType, Error, Result, TensorType};
 
 use super::attributes;
 use crate::lower::attributes::{axis_from_start, window};
-use crate::lower::{Ids, Lowering, MESH, exactly};
+use crate::lower::{Ids, Lowering, MESH, exactly, result_types};
 use crate::{Node, require};
 
 impl Lowering {
@@ -83,17 +83,35 @@ impl Lowering {
         let (&[like, ..], &[region]) = (operands, regions) else {
             return Err(Error::invalid("it takes at least one operand, and one region"));
         };
-        let scalars: Vec<_> = operands.iter().map(|&x| TensorType::scalar(self.dtype(x))).collect();
-        let results =
-            self.replay(region, operands, &scalars, |this, op, operands, regions| match op {
-                Op::Elementwise(op) => Ok(Ids::from_slice(&[this.elementwise(op, operands)?])),
-                Op::Constant(ref literal) if literal.ty().rank() == 0 => {
-                    this.push(op, &[], regions)
+        let region = self.builder.module().region(region);
+        let (nodes, results) = (region.nodes().to_vec(), Ids::from_slice(region.results()));
+        let parameters = region.parameters().iter();
+        let scalars = operands.iter().map(|&x| TensorType::scalar(self.dtype(x)));
+        let is_matched = parameters.clone().map(|x| self.ty(x)).eq(scalars);
+        require!(is_matched, "its region must take one element of each operand");
+
+        let mut tensors: HashMap<_, _> = parameters.zip(operands.iter().copied()).collect();
+        let whole = |tensors: &HashMap<_, _>, scalars: &[ValueId]| -> Ids {
+            scalars.iter().map(|x| *tensors.get(x).unwrap_or(x)).collect()
+        };
+        for id in nodes {
+            let node = self.builder.module().node(id);
+            let (results, operands) = (node.results(), whole(&tensors, node.operands()));
+            let tensor = match node.op().clone() {
+                Op::Elementwise(op) => self.elementwise(op, &operands)?,
+                Op::Constant(literal) if literal.ty().rank() == 0 => {
+                    self.builder.constant(*literal)?
                 }
-                _ => Err(Error::unsupported("only elementwise ops are supported in its region")),
-            })?;
+                _ => {
+                    return Err(Error::unsupported(
+                        "only elementwise ops are supported in its region",
+                    ));
+                }
+            };
+            tensors.insert(results.at(0), tensor);
+        }
         let stretch = |x| if self.rank(x) == 0 { self.broadcast_like(x, like, &[]) } else { Ok(x) };
-        results.into_iter().map(stretch).collect()
+        whole(&tensors, &results).into_iter().map(stretch).collect()
     }
 
     /// What `shard_map` wraps, which on one device sees the whole of each operand.
@@ -110,34 +128,6 @@ impl Lowering {
             return Err(Error::unsupported(MESH));
         }
         let callee = self.function_of(region, "shard_map")?;
-        self.push(Op::Call { callee, results: crate::lower::result_types(node) }, operands, &[])
-    }
-
-    /// Passes each node of `region`, whose parameters must have `types`, to `emit` with `arguments`
-    /// in the parameters' place.
-    fn replay(
-        &mut self,
-        region: RegionId,
-        arguments: &[ValueId],
-        types: &[TensorType],
-        emit: impl Fn(&mut Self, Op, &[ValueId], &[RegionId]) -> Result<Ids>,
-    ) -> Result<Ids> {
-        let region = self.builder.module().region(region);
-        let (nodes, results) = (region.nodes().to_vec(), Ids::from_slice(region.results()));
-        let parameters = region.parameters().iter();
-        let is_matched = parameters.clone().map(|x| self.builder.ty(x)).eq(types);
-        require!(is_matched, "its region must take one element of each operand");
-        let mut replaced: HashMap<_, _> = parameters.zip(arguments.iter().copied()).collect();
-        let replace = |replaced: &HashMap<_, _>, values: &[ValueId]| -> Ids {
-            values.iter().map(|x| *replaced.get(x).unwrap_or(x)).collect()
-        };
-        for id in nodes {
-            let node = self.builder.module().node(id);
-            let (op, old) = (node.op().clone(), node.results());
-            let (operands, regions) =
-                (replace(&replaced, node.operands()), node.regions().to_vec());
-            replaced.extend(old.iter().zip(emit(self, op, &operands, &regions)?));
-        }
-        Ok(replace(&replaced, &results))
+        self.push(Op::Call { callee, results: result_types(node) }, operands, &[])
     }
 }
