@@ -302,7 +302,7 @@ impl Lowering {
     }
 }
 
-/// The number that `op` leaves any other unchanged with.
+/// The identity of `op`: 0 for a sum, 1 for a product, and so on.
 pub(super) fn identity(op: BinaryOp, dtype: DType) -> Number {
     let bits = if dtype == DType::Bool { 1 } else { 8 * dtype.real_part().width() };
     let signed = usize::from(dtype.is_signed());

@@ -107,7 +107,7 @@ impl Parser<'_, '_> {
         if depth > self.decoder.limits.nesting {
             return Err(self.source.locate(Error::over_limit("aliases nest too deeply")));
         }
-        self.copy_alias(parts).map(|()| value)
+        self.count_copies(parts).map(|()| value)
     }
 
     /// `[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]`, as the fields of the raw form.

@@ -32,8 +32,8 @@ struct Parser<'p, 's> {
     functions: Functions,
     attribute_aliases: HashMap<SmolStr, Parameter>,
     type_aliases: HashMap<SmolStr, Type>,
-    /// How many parts the uses of aliases have copied so far.
-    alias_copies: usize,
+    /// How many parts the uses of aliases and tuples have copied so far.
+    copies: usize,
     module_name: SmolStr,
     region_count: usize,
     depth: usize,
@@ -55,7 +55,7 @@ pub(crate) fn parse(
         functions: Functions::default(),
         attribute_aliases: HashMap::new(),
         type_aliases: HashMap::new(),
-        alias_copies: 0,
+        copies: 0,
         module_name: SmolStr::default(),
         region_count: 0,
         depth: 0,
@@ -216,11 +216,11 @@ impl Parser<'_, '_> {
         Ok(items)
     }
 
-    /// Accounts for the copy that one use of an alias makes, since aliases of aliases could double
+    /// Accounts for the copy that one use of an alias or a tuple makes, since either could double
     /// at each step.
-    fn copy_alias(&mut self, parts: usize) -> Result<()> {
-        self.alias_copies += parts;
-        if self.alias_copies > 4096 + 4 * self.source.position().offset {
+    fn count_copies(&mut self, parts: usize) -> Result<()> {
+        self.copies += parts;
+        if self.copies > 4096 + 4 * self.source.position().offset {
             let error = Error::over_limit("aliases expand to far more than the text itself");
             return Err(self.source.locate(error));
         }

@@ -148,7 +148,7 @@ impl Parser<'_, '_> {
         operands.extend_from_slice(values);
         match values.len() {
             0 | 1 => Ok(()),
-            tensors => self.copy_alias(tensors),
+            tensors => self.count_copies(tensors),
         }
     }
 

@@ -57,7 +57,7 @@ impl Parser<'_, '_> {
         }
         self.optional_dictionary(&mut op.parameters)?;
         if short == "dot_general" {
-            gather_dot_dimensions(&mut op.parameters);
+            group_dot_dimensions(&mut op.parameters);
         }
         self.source.expect(":")?;
         match self.signature()? {
@@ -271,7 +271,7 @@ fn generic_name(op: &str, key: SmolStr) -> SmolStr {
     })
 }
 
-fn gather_dot_dimensions(parameters: &mut Parameters) {
+fn group_dot_dimensions(parameters: &mut Parameters) {
     let mut numbers = Parameters::default();
     for name in [
         "lhs_batching_dimensions",

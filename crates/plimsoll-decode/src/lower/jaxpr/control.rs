@@ -217,7 +217,7 @@ impl Lowering {
     }
 
     /// The operands after those of the solver serve derivatives.
-    pub(super) fn root(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {
+    pub(super) fn custom_root(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {
         let solver = node.parameters.required("solve_jaxpr")?;
         let (arguments, _) = split(operands, self.signature(solver)?.0.len())?;
         self.call(solver, arguments)

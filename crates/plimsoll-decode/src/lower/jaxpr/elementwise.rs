@@ -5,7 +5,7 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{DType, Dims, Error, Result};
 
 use super::is_on_keys;
-use crate::lower::{Ids, Lowering, exactly, result_type};
+use crate::lower::{Ids, Lowering, elementwise_named, exactly, result_type};
 use crate::{Node, Parameter};
 
 impl Lowering {
@@ -162,7 +162,7 @@ fn op_named(name: &str) -> Option<Elementwise> {
         "population_count" => UnaryOp::Popcount.into(),
         "clz" => UnaryOp::CountLeadingZeros.into(),
         _ => {
-            return direction_named(name).map(Into::into).or(crate::lower::elementwise_named(name));
+            return direction_named(name).map(Into::into).or(elementwise_named(name));
         }
     })
 }

@@ -50,7 +50,7 @@ impl Lowering {
             "while" => self.while_loop(node, operands),
             "scan" => self.scan(node, operands),
             "custom_linear_solve" => self.linear_solve(node, operands),
-            "CustomRoot" => self.root(node, operands),
+            "CustomRoot" => self.custom_root(node, operands),
             "platform_index" => self.platform_index(node).map(one),
 
             "broadcast_in_dim" | "reshape" | "squeeze" | "transpose" | "rev" | "slice" | "pad"

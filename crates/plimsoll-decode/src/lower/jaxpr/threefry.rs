@@ -127,7 +127,7 @@ pub(super) fn pack([first, second]: Words<'_>) -> Term<'_> {
 }
 
 /// `x[..., start:limit]`.
-pub(super) fn range(x: Term<'_>, start: usize, limit: usize) -> Term<'_> {
+fn range(x: Term<'_>, start: usize, limit: usize) -> Term<'_> {
     columns(x, SliceAxis { start, limit, stride: 1 })
 }
 
