@@ -63,10 +63,7 @@ impl Origins {
     }
 
     fn describe(&self, Source { op, location }: Source) -> String {
-        let line =
-            if location.line == 0 { String::new() } else { format!(" at line {}", location.line) };
-        let python = location.origin.map(|origin| format!(" ({})", self.0[&origin]));
-        format!("{op}{line}{}", python.unwrap_or_default())
+        location.describe(op, |origin| &self.0[&origin])
     }
 }
 

@@ -180,14 +180,7 @@ impl Module {
 
     /// Names `node` and its place for a message: `add at line 7 (model.py:12:8)`.
     pub fn describe(&self, node: &Node) -> String {
-        let mut text = node.op.name().to_owned();
-        if node.location.line != 0 {
-            text += &format!(" at line {}", node.location.line);
-        }
-        if let Some(origin) = node.location.origin {
-            text += &format!(" ({})", self.origin(origin));
-        }
-        text
+        node.location.describe(node.op.name(), |origin| self.origin(origin))
     }
 
     /// The bytes that it takes, its constants aside.
@@ -209,6 +202,21 @@ impl Port {
     #[doc(hidden)]
     pub fn new(name: impl Into<Box<str>>, position: Option<u32>) -> Self {
         Self { name: name.into(), position }
+    }
+}
+
+impl Location {
+    /// As [`Module::describe`], for one who has kept the lines of Python but not the module.
+    #[doc(hidden)]
+    pub fn describe<'a>(self, op: &str, text_of: impl FnOnce(OriginId) -> &'a str) -> String {
+        let mut text = op.to_owned();
+        if self.line != 0 {
+            text += &format!(" at line {}", self.line);
+        }
+        if let Some(origin) = self.origin {
+            text += &format!(" ({})", text_of(origin));
+        }
+        text
     }
 }
 
