@@ -1,6 +1,6 @@
 //! Compares the results of two runs.
 
-use plimsoll_tensor::{DType, Tensor, bf16, f16};
+use plimsoll_tensor::{DType, Tensor};
 
 /// Panics at the first element that differs in any bit, unless it is NaN in both.
 #[track_caller]
@@ -24,11 +24,5 @@ pub fn assert_same_bits(found: &[Tensor], expected: &[Tensor]) {
 
 /// The value of one element, if `dtype` is a real floating-point type.
 pub fn real_value(dtype: DType, bytes: &[u8]) -> Option<f64> {
-    match dtype {
-        DType::F16 => Some(bytemuck::pod_read_unaligned::<f16>(bytes).into()),
-        DType::BF16 => Some(bytemuck::pod_read_unaligned::<bf16>(bytes).into()),
-        DType::F32 => Some(bytemuck::pod_read_unaligned::<f32>(bytes).into()),
-        DType::F64 => Some(bytemuck::pod_read_unaligned(bytes)),
-        _ => None,
-    }
+    dtype.is_float().then(|| dtype.read_float(bytes))
 }

@@ -24,11 +24,6 @@ fn element(dtype: DType, bytes: &[u8]) -> String {
             let [real, imaginary] = [real, imaginary].map(|part| element(dtype.real_part(), part));
             format!("{real}{}{imaginary}j", if imaginary.starts_with('-') { "" } else { "+" })
         }
-        _ => {
-            let negative = dtype.is_signed() && bytes[bytes.len() - 1] >> 7 == 1;
-            let mut wide = [if negative { 0xFF } else { 0 }; 16];
-            wide[..bytes.len()].copy_from_slice(bytes);
-            i128::from_le_bytes(wide).to_string()
-        }
+        _ => dtype.read_integer(bytes).to_string(),
     }
 }

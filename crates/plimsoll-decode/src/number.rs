@@ -1,7 +1,7 @@
 //! Numbers as the text gives them, and their bytes in each element type.
 
 use plimsoll_ir::op::Literal;
-use plimsoll_tensor::{DType, Error, Result, TensorType, bf16, f16};
+use plimsoll_tensor::{DType, Error, Result, TensorType};
 
 /// A scalar whose element type is not yet known.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,8 +32,8 @@ impl Number {
         let bits = if part == DType::Bool { 1 } else { 8 * part.width() };
         let encoded = match self {
             Self::Bits(raw) => Some(u128::from(raw)).filter(|raw| raw >> bits == 0),
-            Self::Float(value) if part.is_float() => Some(float_bits(value, part).into()),
-            Self::Integer(value) if part.is_float() => Some(float_bits(value as f64, part).into()),
+            Self::Float(value) if part.is_float() => Some(part.float_bits(value).into()),
+            Self::Integer(value) if part.is_float() => Some(part.float_bits(value as f64).into()),
             Self::Float(value) if value.fract() == 0.0 => integer_bits(value as i128, bits),
             Self::Integer(value) => integer_bits(value, bits),
             Self::Float(_) => None,
@@ -57,24 +57,6 @@ pub(crate) fn encode_complex(real: Number, imaginary: Number, dtype: DType) -> R
 /// MLIR's integers have no sign, so a value may be written either way.
 fn integer_bits(value: i128, bits: usize) -> Option<u128> {
     (-(1 << (bits - 1))..1 << bits).contains(&value).then(|| value as u128 & ((1 << bits) - 1))
-}
-
-fn float_bits(value: f64, dtype: DType) -> u64 {
-    match dtype {
-        DType::F16 => f16::from_f32(round_to_odd(value)).to_bits().into(),
-        DType::BF16 => bf16::from_f32(round_to_odd(value)).to_bits().into(),
-        DType::F32 => (value as f32).to_bits().into(),
-        _ => value.to_bits(),
-    }
-}
-
-/// Narrows so that a second rounding gives what one rounding would have.
-fn round_to_odd(value: f64) -> f32 {
-    let near = value as f32;
-    if !near.is_finite() || f64::from(near) == value || near.to_bits() & 1 == 1 {
-        return near;
-    }
-    if f64::from(near) < value { near.next_up() } else { near.next_down() }
 }
 
 impl From<f64> for Number {

@@ -92,10 +92,7 @@ impl Literal {
     #[doc(hidden)]
     pub fn integer(&self, index: usize) -> Option<i128> {
         let (dtype, element) = (self.ty.dtype(), self.element(index));
-        let negative = dtype.is_signed() && element.last()? >> 7 == 1;
-        let mut bytes = [if negative { 0xFF } else { 0 }; 16];
-        bytes[..element.len()].copy_from_slice(element);
-        (!dtype.is_float() && !dtype.is_complex()).then(|| i128::from_le_bytes(bytes))
+        (!dtype.is_float() && !dtype.is_complex()).then(|| dtype.read_integer(element))
     }
 
     fn check(ty: &TensorType, given: usize, needed: usize) -> Result<()> {

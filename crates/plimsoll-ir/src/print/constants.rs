@@ -82,11 +82,9 @@ impl<'a> Printer<'a> {
             return Ok(write!(self.out, ")")?);
         }
         let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
-        let unused = 64 - 8 * bytes.len();
         Ok(match dtype {
             DType::Bool => self.out.write_all(if bits == 0 { b"0" } else { b"1" }),
-            _ if dtype.is_unsigned() => write!(self.out, "{bits}"),
-            _ if dtype.is_signed() => write!(self.out, "{}", (bits << unused) as i64 >> unused),
+            _ if dtype.is_integer() => write!(self.out, "{}", dtype.read_integer(bytes)),
             _ => match decimal(dtype, bits) {
                 Some(text) => write!(self.out, "{text}"),
                 None => write!(self.out, "0x{bits:0digits$X}", digits = 2 * bytes.len()),

@@ -187,7 +187,14 @@ macro_rules! halves {
 
             #[inline]
             fn nearest(value: Exact) -> Self {
-                Self::from_f32(round_to_odd(value))
+                Self::from_f32(match value {
+                    Exact::Signed(x) => round_to_odd(x.unsigned_abs()).copysign(x as f32),
+                    Exact::Unsigned(x) => round_to_odd(x),
+                    Exact::Single(x) => x,
+                    Exact::Double(x) | Exact::Complex(x, _) => {
+                        return Self::from_bits(Self::DTYPE.float_bits(x) as u16);
+                    }
+                })
             }
 
             arithmetic! { |a, b|
@@ -205,25 +212,10 @@ halves!(f16, bf16);
 /// The neighbour of `value` with an odd last bit, unless `value` is an `f32`. Rounding that again
 /// to a half gives what rounding once would have.
 #[inline]
-fn round_to_odd(value: Exact) -> f32 {
-    fn integer(magnitude: u64) -> f32 {
-        let dropped = (u64::BITS - magnitude.leading_zeros()).saturating_sub(f32::MANTISSA_DIGITS);
-        let sticky = u64::from(magnitude.trailing_zeros() < dropped);
-        ((magnitude >> dropped | sticky) << dropped) as f32
-    }
-    match value {
-        Exact::Signed(x) => integer(x.unsigned_abs()).copysign(x as f32),
-        Exact::Unsigned(x) => integer(x),
-        Exact::Single(x) => x,
-        Exact::Double(x) | Exact::Complex(x, _) => {
-            let rounded = x as f32;
-            if f64::from(rounded) == x || x.is_nan() {
-                return rounded;
-            }
-            let overshot = f64::from(rounded).abs() > x.abs();
-            f32::from_bits((rounded.to_bits() - u32::from(overshot)) | 1)
-        }
-    }
+fn round_to_odd(value: u64) -> f32 {
+    let dropped = (u64::BITS - value.leading_zeros()).saturating_sub(f32::MANTISSA_DIGITS);
+    let sticky = u64::from(value.trailing_zeros() < dropped);
+    ((value >> dropped | sticky) << dropped) as f32
 }
 
 macro_rules! complexes {

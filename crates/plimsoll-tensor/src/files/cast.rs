@@ -1,8 +1,6 @@
 //! Converting elements as they are read. Floats are rounded; nothing else may change a value.
 
-use bytemuck::pod_read_unaligned as get;
-
-use crate::{DType, Error, Result, bf16, f16};
+use crate::{DType, Error, Result};
 
 /// Any element, exactly.
 #[derive(Clone, Copy)]
@@ -29,20 +27,13 @@ impl Number {
     fn read(dtype: DType, bytes: &[u8]) -> Self {
         match dtype {
             DType::Bool => Self::Integer((bytes[0] != 0).into()),
-            DType::F16 | DType::BF16 | DType::F32 | DType::F64 => {
-                Self::Real(read_float(dtype, bytes))
-            }
-            DType::C64 | DType::C128 => {
+            _ if dtype.is_float() => Self::Real(dtype.read_float(bytes)),
+            _ if dtype.is_complex() => {
                 let (part, (real, imaginary)) =
                     (dtype.real_part(), bytes.split_at(bytes.len() / 2));
-                Self::Complex(read_float(part, real), read_float(part, imaginary))
+                Self::Complex(part.read_float(real), part.read_float(imaginary))
             }
-            _ => {
-                let negative = dtype.is_signed() && bytes[bytes.len() - 1] >> 7 == 1;
-                let mut wide = [if negative { 0xFF } else { 0 }; 16];
-                wide[..bytes.len()].copy_from_slice(bytes);
-                Self::Integer(i128::from_le_bytes(wide))
-            }
+            _ => Self::Integer(dtype.read_integer(bytes)),
         }
     }
 
@@ -76,30 +67,6 @@ impl Number {
     }
 }
 
-fn read_float(dtype: DType, bytes: &[u8]) -> f64 {
-    match dtype {
-        DType::F16 => get::<f16>(bytes).into(),
-        DType::BF16 => get::<bf16>(bytes).into(),
-        DType::F32 => get::<f32>(bytes).into(),
-        _ => get(bytes),
-    }
-}
-
 fn write_float(value: f64, dtype: DType, bytes: &mut [u8]) {
-    match dtype {
-        DType::F16 => bytes.copy_from_slice(&f16::from_f32(round_to_odd(value)).to_le_bytes()),
-        DType::BF16 => bytes.copy_from_slice(&bf16::from_f32(round_to_odd(value)).to_le_bytes()),
-        DType::F32 => bytes.copy_from_slice(&(value as f32).to_le_bytes()),
-        _ => bytes.copy_from_slice(&value.to_le_bytes()),
-    }
-}
-
-/// Narrows so that rounding again, to fewer bits, gives what rounding once would.
-fn round_to_odd(value: f64) -> f32 {
-    let nearest = value as f32;
-    if !nearest.is_finite() || f64::from(nearest) == value {
-        return nearest;
-    }
-    let toward_zero = nearest.to_bits() - u32::from(f64::from(nearest).abs() > value.abs());
-    f32::from_bits(toward_zero | 1)
+    bytes.copy_from_slice(&dtype.float_bits(value).to_le_bytes()[..bytes.len()]);
 }

@@ -1,5 +1,7 @@
 //! The Rust type of each element type.
 
+mod value;
+
 use std::fmt::Debug;
 
 use bytemuck::{Pod, Zeroable};
