@@ -4,16 +4,17 @@ mod complex;
 mod complex_functions;
 mod float;
 mod integer;
+mod map;
 mod special;
 
 use bytemuck::Pod;
 pub(super) use complex_functions::divide;
 use get_size2::GetSize;
+pub(super) use map::Map;
 use plimsoll_ir::op::{BinaryOp, Direction, Elementwise};
-use plimsoll_tensor::{Bool, DType, Result, TensorType};
+use plimsoll_tensor::{Bool, DType, Result};
 
-use super::Routine;
-use super::call::{Call, Scratch, by_width, fill, view, view_mut};
+use super::call::{by_width, view, view_mut};
 use super::number::{Number, by_dtype};
 
 /// One elementwise op on one element type, over runs of equal length.
@@ -130,72 +131,4 @@ fn compare<A: Pod, K: PartialOrd>(
 #[cold]
 fn undefined(op: Elementwise) -> ! {
     unreachable!("{} was checked against its element type", op.name())
-}
-
-/// An elementwise op on whole tensors, of which a select or a clamp may take some as scalars.
-#[derive(Debug, GetSize)]
-pub(super) struct Map {
-    kernel: ElementKernel,
-    operand_widths: [usize; 3],
-    is_scalar: [bool; 3],
-    result_width: usize,
-    tile: usize,
-}
-
-impl Map {
-    pub(super) fn new(
-        op: Elementwise,
-        operands: &[&TensorType],
-        result: &TensorType,
-    ) -> Result<Self> {
-        let (mut operand_widths, mut is_scalar) = ([0; 3], [false; 3]);
-        for (position, operand) in operands.iter().enumerate() {
-            operand_widths[position] = operand.dtype().width();
-            is_scalar[position] = operand.elements() < result.elements();
-        }
-        let longest = if is_scalar.contains(&true) { 256 } else { 1 << 16 };
-        Ok(Self {
-            kernel: ElementKernel::new(op, operands[operands.len() - 1].dtype())?,
-            operand_widths,
-            is_scalar,
-            result_width: result.dtype().width(),
-            tile: result.elements().min(longest),
-        })
-    }
-}
-
-impl Routine for Map {
-    fn scratch_bytes(&self) -> usize {
-        let scalars = self.operand_widths.iter().zip(self.is_scalar).filter(|(_, is)| *is);
-        scalars.map(|(width, _)| Scratch::room::<u8>(width * self.tile)).sum()
-    }
-
-    fn run(&self, Call { inputs, outputs, mut scratch, mut meter }: Call<'_, '_>) -> Result<()> {
-        if outputs[0].len() == self.tile * self.result_width && self.is_scalar == [false; 3] {
-            self.kernel.run(inputs, outputs[0]);
-            return Ok(());
-        }
-        let mut operands: [&[u8]; 3] = [&[]; 3];
-        for (position, &input) in inputs.iter().enumerate() {
-            operands[position] = input;
-            if self.is_scalar[position] {
-                let repeated = scratch.take(input.len() * self.tile);
-                fill(repeated, input);
-                operands[position] = repeated;
-            }
-        }
-        for output in outputs[0].chunks_mut(self.tile * self.result_width) {
-            let len = output.len() / self.result_width;
-            let tiles: [&[u8]; 3] = std::array::from_fn(|position| {
-                let (tile, rest) = operands[position].split_at(len * self.operand_widths[position]);
-                if !self.is_scalar[position] {
-                    operands[position] = rest;
-                }
-                tile
-            });
-            self.kernel.run(&tiles[..inputs.len()], output);
-            meter.spend(len)?;
-        }
-        Ok(())
-    }
 }
