@@ -9,6 +9,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::step::{Outcome, Step};
 use crate::workspace::{Target, Workspace};
+use crate::units::parse_duration;
 
 const CARGO_FUZZ_VERSION: &str = "0.13.2";
 
@@ -147,27 +148,4 @@ fn has_nightly() -> bool {
 
 fn succeeds(command: &mut Command) -> bool {
     command.output().is_ok_and(|output| output.status.success())
-}
-
-/// Reads a positive whole number of seconds, minutes or hours.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
-    let units = [("s", 1), ("m", 60), ("h", 3600), ("", 1)];
-    let seconds = units.iter().find_map(|&(suffix, unit)| {
-        text.strip_suffix(suffix)?.parse::<u32>().ok()?.checked_mul(unit).filter(|&n| n > 0)
-    });
-    let seconds = seconds.ok_or("expected a time such as 30s, 10m or 2h")?;
-    Ok(Duration::from_secs(seconds.into()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn durations_have_units_and_are_never_zero() {
-        let seconds = |text| parse_duration(text).ok().map(|time| time.as_secs());
-        assert_eq!(["45", "30s", "10m", "2h"].map(seconds), [45, 30, 600, 7200].map(Some));
-        // libFuzzer takes a limit of zero for no limit.
-        assert_eq!(["0s", "m", "1.5h", "-1", "4000000000h"].map(seconds), [None; 5]);
-    }
 }

@@ -8,6 +8,8 @@ mod fuzz;
 mod heap;
 mod soak;
 mod step;
+mod svg;
+mod units;
 mod verify;
 mod workspace;
 

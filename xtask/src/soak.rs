@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::fuzz::parse_duration;
-use crate::heap::plot::{size, text};
+use crate::svg::{grid, line, text};
+use crate::units::{parse_duration, size};
 use crate::workspace::Workspace;
 
 const WIDTH: f64 = 800.0;
@@ -49,29 +49,23 @@ fn draw(table: &str) -> Result<String> {
     let rows: Vec<Vec<f64>> =
         lines.map(|cells| cells.map(str::parse).collect()).collect::<Result<_, _>>()?;
     let end = rows.last().context("the soak finished no round")?[0];
-    let height = PANEL_HEIGHT * (names.len() - 1) as f64;
-    let mut svg = format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 {WIDTH} {height}' \
-         font-family='sans-serif' font-size='11'>\n<rect width='100%' height='100%' fill='#fff'/>\n"
-    );
-    for (column, name) in names.iter().enumerate().skip(1) {
+    let panel = |(column, name): (usize, &&str)| {
         let highest = rows.iter().map(|row| row[column]).fold(1.0, f64::max);
         let label =
             if name.ends_with("bytes") { size(highest as u64) } else { highest.to_string() };
         let points = rows.iter().map(|row| {
-            let x = LEFT + (RIGHT - LEFT) * row[0] / end;
-            format!("{x:.1},{:.1} ", BOTTOM - (BOTTOM - TOP) * row[column] / highest)
+            (LEFT + (RIGHT - LEFT) * row[0] / end, BOTTOM - (BOTTOM - TOP) * row[column] / highest)
         });
-        svg += &format!("<g transform='translate(0 {})'>\n", PANEL_HEIGHT * (column - 1) as f64);
-        svg += &text(LEFT, TOP - 10.0, "font-size='13' font-weight='bold'", name);
-        svg += &text(LEFT - 6.0, TOP + 4.0, "text-anchor='end'", &label);
-        svg += &text(LEFT - 6.0, BOTTOM + 4.0, "text-anchor='end'", "0");
-        svg += &text(RIGHT, BOTTOM + 14.0, "text-anchor='end'", &format!("{end:.0} s"));
-        svg += &format!(
-            "<path d='M{LEFT} {TOP}V{BOTTOM}H{RIGHT}' fill='none' stroke='#bbb'/>\n\
-             <polyline points='{}' fill='none' stroke='#1d4ed8' stroke-width='2'/>\n</g>\n",
-            points.collect::<String>()
-        );
-    }
-    Ok(svg + "</svg>\n")
+        [
+            text(LEFT, TOP - 10.0, "font-size='13' font-weight='bold'", name),
+            text(LEFT - 6.0, TOP + 4.0, "text-anchor='end'", &label),
+            text(LEFT - 6.0, BOTTOM + 4.0, "text-anchor='end'", "0"),
+            text(RIGHT, BOTTOM + 14.0, "text-anchor='end'", &format!("{end:.0} s")),
+            format!("<path d='M{LEFT} {TOP}V{BOTTOM}H{RIGHT}' fill='none' stroke='#bbb'/>\n"),
+            line(points, "#1d4ed8", "none"),
+        ]
+        .concat()
+    };
+    let panels: Vec<_> = names.iter().enumerate().skip(1).map(panel).collect();
+    Ok(grid("What the soak held over time", (WIDTH, PANEL_HEIGHT), 1, &panels))
 }

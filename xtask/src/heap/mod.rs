@@ -1,7 +1,7 @@
 //! `cargo xtask heap`: runs the heap tests, and draws or reviews what they saw.
 
 mod page;
-pub(crate) mod plot;
+mod plot;
 mod review;
 
 use std::fs;

@@ -1,7 +1,8 @@
 //! The heap report: one HTML page that needs no other file.
 
-use super::plot::{self, escape, size};
-use super::{Record, Section};
+use super::{Record, Section, plot};
+use crate::svg::escape;
+use crate::units::size;
 
 const HEAD: &str = "<!doctype html>
 <html lang='en'>

@@ -1,6 +1,8 @@
 //! Draws live bytes by cycle as SVG.
 
 use super::Record;
+use crate::svg::{grid, line, text};
+use crate::units::size;
 
 const WIDTH: f64 = 400.0;
 const HEIGHT: f64 = 230.0;
@@ -14,20 +16,8 @@ const MAX_POINTS: usize = 160;
 
 /// One picture with a titled panel for each group of runs.
 pub(super) fn draw(panels: &[(String, Vec<&Record>)]) -> String {
-    let width = WIDTH * panels.len().min(PANELS_ACROSS) as f64;
-    let height = HEIGHT * panels.len().div_ceil(PANELS_ACROSS) as f64;
-    let mut svg = format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
-         viewBox='0 0 {width} {height}' font-family='sans-serif' font-size='11' role='img'>\n\
-         <title>Live heap bytes by cycle</title>\n\
-         <rect width='100%' height='100%' fill='#fff'/>\n"
-    );
-    for (index, (title, runs)) in panels.iter().enumerate() {
-        let (x, y) = (index % PANELS_ACROSS, index / PANELS_ACROSS);
-        let (x, y) = (x as f64 * WIDTH, y as f64 * HEIGHT);
-        svg += &format!("<g transform='translate({x} {y})'>\n{}</g>\n", panel(title, runs));
-    }
-    svg + "</svg>\n"
+    let panels: Vec<_> = panels.iter().map(|(title, runs)| panel(title, runs)).collect();
+    grid("Live heap bytes by cycle", (WIDTH, HEIGHT), PANELS_ACROSS, &panels)
 }
 
 fn panel(title: &str, runs: &[&Record]) -> String {
@@ -58,40 +48,12 @@ fn panel(title: &str, runs: &[&Record]) -> String {
         let stride = run.samples.len().div_ceil(MAX_POINTS);
         let points = run.samples.chunks(stride).enumerate().map(|(n, stretch)| {
             let bytes = stretch.iter().copied().max().unwrap_or(0);
-            format!("{:.1},{:.1}", x(n * stride + stretch.len()), y(bytes))
+            (x(n * stride + stretch.len()), y(bytes))
         });
-        svg += &format!(
-            "<polyline points='{}' fill='none' stroke='{colour}' stroke-width='2' \
-             stroke-dasharray='{dashes}'/>\n",
-            points.collect::<Vec<_>>().join(" ")
-        );
+        svg += &line(points, colour, dashes);
         let last = size(run.samples.last().copied().unwrap_or(0));
         let legend = format!("{who}: {}; ends at {last}", run.verdict);
         svg += &text(12.0, 37.0 + 15.0 * index as f64, &format!("fill='{colour}'"), &legend);
     }
     svg
-}
-
-pub(crate) fn text(x: f64, y: f64, style: &str, words: &str) -> String {
-    format!("<text x='{x:.1}' y='{y:.1}' {style}>{}</text>\n", escape(words))
-}
-
-pub(super) fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-pub(crate) fn size(bytes: u64) -> String {
-    let power = (bytes.max(1).ilog2() / 10).min(3);
-    let number = format!("{:.1}", bytes as f64 / f64::from(1 << (10 * power)));
-    format!("{} {}", number.trim_end_matches(".0"), ["B", "KiB", "MiB", "GiB"][power as usize])
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn sizes_are_short() {
-        assert_eq!([0, 100, 1536, 10 << 20].map(size), ["0 B", "100 B", "1.5 KiB", "10 MiB"]);
-    }
 }
