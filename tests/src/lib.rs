@@ -22,4 +22,4 @@ mod run;
 pub use compare::{assert_same_bits, real_value};
 pub use copier::Copier;
 pub use generate::{Recipe, Sample, awkward_inputs, recipes};
-pub use run::run;
+pub use run::{bind, options, result, run};

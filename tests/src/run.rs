@@ -1,31 +1,48 @@
-//! Plans and runs a module once.
+//! Plans, binds and runs a module.
 
-use plimsoll_exec::{Backend, Bindings, Draft, Executor, PlanOptions};
+use plimsoll_exec::{Backend, Bindings, Draft, Executor, Isa, PlanOptions, Storage};
 use plimsoll_ir::Module;
 use plimsoll_sync::Pool;
 use plimsoll_tensor::{BlobStore, Buffer, Ledger, Owner, Result, Tensor};
 
-/// The results of `module` on `inputs`, under a ledger of their own.
+/// The default options, but for these. With no `isa`, the CPU's best is used.
+pub fn options(backend: Backend, threads: usize, isa: Option<Isa>) -> PlanOptions {
+    let mut options = PlanOptions::default();
+    (options.backend, options.threads, options.isa) = (backend, threads, isa);
+    options
+}
+
+/// An executor with its own ledger and copy of `inputs`, of a plan that the checker has passed.
+pub fn bind(
+    module: &Module,
+    inputs: &[Tensor],
+    options: &PlanOptions,
+) -> Result<Executor<'static>> {
+    let (draft, store) = (Draft::new(module, options)?, BlobStore::new(Ledger::unlimited()));
+    draft.check()?;
+    let mut bindings = Bindings::default();
+    for (index, input) in inputs.iter().enumerate() {
+        let copy = Buffer::copy_of(input.bytes(), store.ledger(), Owner::Data)?;
+        bindings = bindings.argument(index, Storage::Owned(copy));
+    }
+    let pool = Pool::new(options.threads)?;
+    Executor::bind(draft.finish(&store)?, bindings, &pool, store.ledger())
+}
+
+/// A copy of result `index`.
+pub fn result(executor: &Executor<'_>, index: usize) -> Result<Tensor> {
+    let buffer = Buffer::copy_of(executor.result(index), &Ledger::unlimited(), Owner::Data)?;
+    Tensor::new(executor.plan().summary().results()[index].1.clone(), buffer)
+}
+
+/// The results of one run of `module` on `inputs`.
 pub fn run(
     module: &Module,
     inputs: &[Tensor],
     backend: Backend,
     threads: usize,
 ) -> Result<Vec<Tensor>> {
-    let (store, pool) = (BlobStore::new(Ledger::unlimited()), Pool::new(threads)?);
-    let mut options = PlanOptions::default();
-    (options.backend, options.threads) = (backend, threads);
-    let plan = Draft::new(module, &options)?.finish(&store)?;
-    let mut executor = Executor::bind(plan, Bindings::default(), &pool, store.ledger())?;
-    for (index, input) in inputs.iter().enumerate() {
-        executor.argument_mut(index)?.copy_from_slice(input.bytes());
-    }
+    let mut executor = bind(module, inputs, &options(backend, threads, None))?;
     executor.run()?;
-    let results = module.results().enumerate().map(|(index, (_, ty))| {
-        Tensor::new(
-            ty.clone(),
-            Buffer::copy_of(executor.result(index), store.ledger(), Owner::Data)?,
-        )
-    });
-    results.collect()
+    (0..module.results().len()).map(|index| result(&executor, index)).collect()
 }
