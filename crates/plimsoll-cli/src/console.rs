@@ -9,6 +9,8 @@ use plimsoll::{Error, ErrorKind, Result};
 use serde_json::json;
 
 const USAGE_STATUS: u8 = 2;
+/// How many names a message lists.
+const LISTED: usize = 12;
 
 /// Writes to standard output, with colour only where it is wanted.
 pub(crate) fn print(text: impl Display) -> Result<()> {
@@ -44,6 +46,15 @@ pub(crate) fn finish_usage(usage: &clap::Error, json: bool) -> ExitCode {
         print_failure("usage", text.trim_start_matches("error: ").trim_end());
     }
     ExitCode::from(USAGE_STATUS)
+}
+
+/// The first few of `items`, and how many more there are.
+pub(crate) fn list(mut items: Vec<String>) -> String {
+    if items.len() > LISTED {
+        let more = items.drain(LISTED..).len();
+        items.push(format!("and {more} more"));
+    }
+    items.join(", ")
 }
 
 /// `text` with every character that could drive a terminal spelled out, as in `\u{1b}`.

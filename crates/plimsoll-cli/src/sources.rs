@@ -7,10 +7,7 @@ use plimsoll::{
     Binder, DType, Error, Executor, Port, Program, Result, Tensor, TensorType, Weights,
 };
 
-use crate::console;
-
-/// How many names a message lists.
-const LISTED: usize = 12;
+use crate::console::{self, list};
 
 /// Tensor files matched to a program's arguments by their headers. It does not hold the program.
 #[derive(Debug)]
@@ -25,16 +22,16 @@ pub(crate) struct Sources {
 #[derive(Debug)]
 pub(crate) struct Argument {
     pub(crate) port: Port,
-    pub(crate) source: Option<Source>,
+    source: Option<Source>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Source {
-    pub(crate) role: Role,
+struct Source {
+    role: Role,
     /// The argument's element type, with the tensor's shape.
-    pub(crate) ty: TensorType,
-    pub(crate) file: usize,
-    pub(crate) entry: usize,
+    ty: TensorType,
+    file: usize,
+    entry: usize,
 }
 
 /// The option that a file came with.
@@ -74,7 +71,7 @@ impl Sources {
     }
 
     /// Matches a file's keys to arguments, and warns of those left over.
-    pub(crate) fn add(&mut self, program: &Program, role: Role, file: TensorFile) -> Result<()> {
+    fn add(&mut self, program: &Program, role: Role, file: TensorFile) -> Result<()> {
         self.files.push(file);
         let file = self.files.len() - 1;
         let path = self.files[file].path().display();
@@ -145,9 +142,9 @@ impl Sources {
         found.fold(binder, |binder, (index, source)| binder.shape(index, source.ty.shape()))
     }
 
-    /// Streams the tensors that have `role` into the executor's own buffers.
-    pub(crate) fn read_into(&mut self, role: Role, executor: &mut Executor<'_>) -> Result<()> {
-        for (name, source) in with_role(&self.arguments, role) {
+    /// Streams the tensors of the `--inputs` files into the executor's own buffers.
+    pub(crate) fn read_inputs(&mut self, executor: &mut Executor<'_>) -> Result<()> {
+        for (name, source) in with_role(&self.arguments, Role::Inputs) {
             let buffer = executor.argument_bytes_mut(name)?;
             self.files[source.file].read_into(source.entry, source.ty.dtype(), buffer)?;
         }
@@ -178,15 +175,6 @@ fn with_role(arguments: &[Argument], role: Role) -> impl Iterator<Item = (&str, 
     arguments.iter().filter_map(move |Argument { port, source }| {
         Some((port.name(), source.as_ref().filter(|source| source.role == role)?))
     })
-}
-
-/// The first few of `items`, and how many more there are.
-pub(crate) fn list(mut items: Vec<String>) -> String {
-    if items.len() > LISTED {
-        let more = items.drain(LISTED..).len();
-        items.push(format!("and {more} more"));
-    }
-    items.join(", ")
 }
 
 fn numpy_name(dtype: DType) -> String {

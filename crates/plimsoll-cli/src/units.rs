@@ -1,5 +1,6 @@
-//! Sizes and times, as people type and read them.
+//! Sizes, times and losses, as people type and read them.
 
+use std::fmt;
 use std::time::Duration;
 
 /// Parses `1000000`, `500MB`, `512MiB` or `2G`, which is `2GiB`.
@@ -62,6 +63,18 @@ pub(crate) fn time(duration: Duration) -> String {
 
 fn three_digits(value: f64) -> String {
     format!("{value:.*}", usize::from(value < 100.0) + usize::from(value < 10.0))
+}
+
+/// A loss, in a few characters whatever its size. Writing it allocates nothing.
+pub(crate) struct Loss(pub(crate) f64);
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.abs() {
+            0.0 | 0.01..100.0 => write!(f, "{:.4}", self.0),
+            _ => write!(f, "{:.3e}", self.0),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -59,7 +59,7 @@ impl Demo {
         let session = Session { steps: self.steps.get(), ..Session::default() };
         let mut report = session.run(&mut trainer, &runtime, heap, common)?;
 
-        let (right, all) = test(&runtime, trainer)?;
+        let (right, all) = score(&runtime, trainer)?;
         let accuracy = right as f64 / all as f64;
         report
             .table("Handwritten digits (UCI; Alpaydin and Kaynak; CC BY 4.0)")
@@ -97,7 +97,7 @@ impl Demo {
 }
 
 /// How many of the held-out digits the trained model gets right, and how many there are.
-fn test(runtime: &Runtime, trainer: Trainer) -> Result<(usize, usize)> {
+fn score(runtime: &Runtime, trainer: Trainer) -> Result<(usize, usize)> {
     let copy = |(key, ty, _): plimsoll::files::Named<'_>| {
         Ok((key.to_owned(), runtime.tensor(ty.shape(), trainer.param::<f32>(key)?)?))
     };

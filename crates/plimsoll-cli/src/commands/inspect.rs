@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use crate::chart::{self, Chart};
 use crate::options::{BackendChoice, Common, Model};
 use crate::report::{self, Report};
-use crate::sources::{Role, Sources, list};
+use crate::sources::{Role, Sources};
 use crate::{console, units};
 
 /// Show a program's signature and the memory that it needs, without running it
@@ -107,7 +107,8 @@ fn shapes_needed(program: &Program, types: &[TensorType]) -> Option<String> {
     let symbolic = program.arguments().iter().zip(types).filter(|(_, ty)| !ty.is_static());
     let names: Vec<_> = symbolic.map(|(port, ty)| format!("`{}` ({ty})", port.name())).collect();
     let advice = "give it with --shape ARGUMENT=2x16 or --inputs";
-    (!names.is_empty()).then(|| format!("the bound needs the shape of {}: {advice}", list(names)))
+    (!names.is_empty())
+        .then(|| format!("the bound needs the shape of {}: {advice}", console::list(names)))
 }
 
 /// Values decide what is folded and merged, so they are read if there is room for them.

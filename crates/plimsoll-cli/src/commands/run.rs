@@ -104,7 +104,7 @@ impl Run {
         let mut executor = binder.bind()?;
         let load_time = decoding_time + start.elapsed();
 
-        sources.read_into(Role::Inputs, &mut executor)?;
+        sources.read_inputs(&mut executor)?;
         Ok((executor, load_time))
     }
 }

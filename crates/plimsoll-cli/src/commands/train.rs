@@ -12,7 +12,7 @@ use crate::console;
 use crate::meter::HeapMeter;
 use crate::options::{BackendChoice, Common, Model};
 use crate::report::Report;
-use crate::sources::{self, Role, Sources};
+use crate::sources::{Role, Sources};
 use crate::training::Session;
 use crate::training::recipe::Recipe;
 
@@ -123,7 +123,7 @@ impl Train {
         let runtime = common.runtime()?;
         let mut trainer = self.bind(&runtime)?;
         if trainer.left_over().len() > 0 {
-            let keys = sources::list(trainer.left_over().map(str::to_owned).collect());
+            let keys = console::list(trainer.left_over().map(str::to_owned).collect());
             console::warn(format_args!("left over, as no argument fits: {keys}"));
         }
         let session = Session {
@@ -177,7 +177,7 @@ impl Train {
         builder.bind()
     }
 
-    /// A job that is restarted with the same command may have been killed before its first.
+    /// There may be none: a job can be killed before its first checkpoint, and then restarted.
     fn checkpoint_to_resume(&self) -> Result<Option<PathBuf>> {
         let Some(path) = self.checkpoint.as_ref().filter(|_| self.resume) else { return Ok(None) };
         let exists = fs::exists(path)

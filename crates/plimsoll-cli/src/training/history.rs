@@ -1,6 +1,5 @@
 //! The loss and the heap over any number of steps, in a fixed number of points.
 
-use super::progress::Figure;
 use crate::chart::Chart;
 use crate::units;
 
@@ -53,7 +52,7 @@ impl History {
         let loss = Chart {
             title: "Loss".into(),
             x_label: "step",
-            y_text: |loss| Figure(loss).to_string(),
+            y_text: |loss| units::Loss(loss).to_string(),
             lines: vec![("mean loss", self.line(|point| point.sum / point.count as f64))],
         };
         let heap = Chart {

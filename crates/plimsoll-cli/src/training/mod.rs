@@ -161,7 +161,7 @@ fn summary(trainer: &Trainer, step_time: Option<Duration>) -> Report {
     if let Some((first, last)) = progress.first_loss.zip(progress.last_loss) {
         report.row(&[
             &"loss",
-            &format!("{} at first, {} at last", progress::Figure(first), progress::Figure(last)),
+            &format!("{} at first, {} at last", units::Loss(first), units::Loss(last)),
         ]);
     }
     if let Some(time) = step_time {

@@ -1,8 +1,9 @@
 //! A progress bar that never touches the heap, so that it cannot disturb what is measured.
 
-use std::fmt;
 use std::io::{self, Cursor, IsTerminal, Write};
 use std::time::{Duration, Instant};
+
+use crate::units::Loss;
 
 const CELLS: u64 = 16;
 /// A terminal's line is redrawn. A log gets a new one, and so far fewer.
@@ -80,7 +81,7 @@ impl Bar {
         let Self { step, total, .. } = *self;
         let full = (u128::from(step) * u128::from(CELLS) / u128::from(total)) as usize;
         let (empty, loss) = (CELLS as usize - full, self.losses.0 / f64::from(self.losses.1));
-        write!(out, "[{:#<full$}{:-<empty$}] {step}/{total}  loss {}", "", "", Figure(loss))?;
+        write!(out, "[{:#<full$}{:-<empty$}] {step}/{total}  loss {}", "", "", Loss(loss))?;
         if let Some(rate) = self.learning_rate {
             write!(out, "  lr {rate:.1e}")?;
         }
@@ -91,18 +92,6 @@ impl Bar {
             left @ ..120 => write!(out, "  {left} s left"),
             left @ ..7200 => write!(out, "  {} min left", left / 60),
             left => write!(out, "  {} h left", left / 3600),
-        }
-    }
-}
-
-/// A loss, in a few characters whatever its size.
-pub(super) struct Figure(pub(super) f64);
-
-impl fmt::Display for Figure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0.abs() {
-            0.0 | 0.01..100.0 => write!(f, "{:.4}", self.0),
-            _ => write!(f, "{:.3e}", self.0),
         }
     }
 }
