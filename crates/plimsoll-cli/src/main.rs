@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod meter;
 mod options;
+mod paths;
 mod preview;
 mod report;
 mod sources;

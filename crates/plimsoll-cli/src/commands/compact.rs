@@ -1,12 +1,13 @@
 //! `plimsoll compact`.
 
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use plimsoll::files::AtomicFile;
 use plimsoll::{Compacted, Constants, Error, Result, Weights};
 
 use crate::options::{Common, Model};
+use crate::paths::is_same_file;
 use crate::report::Report;
 use crate::sources::{Role, Sources};
 use crate::units;
@@ -88,7 +89,7 @@ impl Compact {
     fn check_outputs(&self) -> Result<()> {
         AtomicFile::probe(&self.output)?;
         let Some(weights) = &self.output_weights else { return Ok(()) };
-        if path::absolute(weights)? == path::absolute(&self.output)? {
+        if is_same_file(weights, &self.output) {
             return Err(Error::invalid("--output and --output-weights are the same file"));
         }
         AtomicFile::probe(weights)

@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::num::{NonZeroU64, NonZeroUsize};
-use std::path::{self, Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use plimsoll::files::{AtomicFile, Format, TensorFile};
@@ -11,6 +11,7 @@ use plimsoll::{Error, Result, Runtime, Trainer, TrainerBuilder};
 use crate::console;
 use crate::meter::HeapMeter;
 use crate::options::{BackendChoice, Common, Model};
+use crate::paths::is_same_file;
 use crate::report::Report;
 use crate::sources::{Role, Sources};
 use crate::training::Session;
@@ -190,9 +191,4 @@ impl Train {
         }
         Ok(exists.then(|| path.clone()))
     }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    let resolve = |path: &Path| fs::canonicalize(path).or_else(|_| path::absolute(path)).ok();
-    resolve(a).is_some_and(|a| Some(a) == resolve(b))
 }

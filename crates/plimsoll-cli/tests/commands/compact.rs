@@ -54,3 +54,11 @@ fn a_failure_keeps_the_earlier_output() {
     sandbox.refuses(&unknown_format, "invalid", &["w.txt", ".safetensors"]);
     assert_eq!(sandbox.text("small.mlir"), "earlier");
 }
+
+#[test]
+fn the_weights_cannot_overwrite_the_program_under_another_name() {
+    let sandbox = Sandbox::new();
+    std::fs::create_dir(sandbox.path("sub")).unwrap();
+    let call = "compact affine.mlir --weights w.npy --output a.npz --output-weights sub/../a.npz";
+    sandbox.refuses(call, "invalid", &["the same file"]);
+}
