@@ -8,8 +8,8 @@ use std::{env, fs};
 use anyhow::{Result, bail, ensure};
 
 use crate::step::{Outcome, Step};
-use crate::workspace::{Target, Workspace};
 use crate::units::parse_duration;
+use crate::workspace::{Target, Workspace};
 
 const CARGO_FUZZ_VERSION: &str = "0.13.2";
 

@@ -1,7 +1,9 @@
 //! The ledger against a list of its reservations.
 #![cfg(not(plimsoll_loom))]
 
-use plimsoll_sync::{Ledger, Owner, Reservation};
+use std::sync::{Arc, Mutex};
+
+use plimsoll_sync::{Ledger, Owner, Reclaim, Reservation};
 use proptest::prelude::*;
 
 const LIMIT: usize = 1000;
@@ -64,4 +66,59 @@ fn a_refusal_says_what_was_needed_what_was_free_and_what_is_largest() {
         "201 bytes are needed for executors, but 200 of the memory limit of 1000 are free; \
          the largest share is 700 bytes of constants"
     );
+}
+
+#[test]
+fn an_empty_ledger_blames_nobody() {
+    let ledger = Ledger::new(LIMIT);
+    assert_eq!(
+        ledger.reserve(Owner::Data, ledger.limit() + 1).unwrap_err().to_string(),
+        "1001 bytes are needed for data, but 1000 of the memory limit of 1000 are free"
+    );
+}
+
+#[test]
+fn what_is_absorbed_changes_owner_and_is_returned_once() {
+    let ledger = Ledger::new(LIMIT);
+    let mut plan = ledger.reserve(Owner::Plans, 100).unwrap();
+    plan.absorb(ledger.clone().reserve(Owner::Data, 30).unwrap());
+    let usage = ledger.usage();
+    assert_eq!((plan.bytes(), usage.of(Owner::Plans), usage.total()), (130, 130, 130));
+    drop(plan);
+    assert_eq!(ledger.usage().total(), 0);
+}
+
+#[test]
+#[should_panic(expected = "two ledgers")]
+fn nothing_is_absorbed_from_another_ledger() {
+    let reserve = || Ledger::new(LIMIT).reserve(Owner::Data, 1).unwrap();
+    reserve().absorb(reserve());
+}
+
+/// Gives up one reservation at a time, as a cache does.
+struct Spares(Mutex<Vec<Reservation>>);
+
+impl Reclaim for Spares {
+    fn reclaim(&self) -> bool {
+        self.0.lock().unwrap().pop().is_some()
+    }
+}
+
+#[test]
+fn only_as_much_is_reclaimed_as_makes_room() {
+    let outcome = |pinned: usize, wanted: usize| {
+        let ledger = Ledger::new(LIMIT);
+        let _pinned = ledger.reserve(Owner::Constants, pinned).unwrap();
+        let spares = (0..4).map(|_| ledger.reserve(Owner::Plans, 200).unwrap());
+        let spares = Arc::new(Spares(Mutex::new(spares.collect())));
+        ledger.set_reclaimer(Arc::<Spares>::downgrade(&spares));
+        let is_granted = ledger.reserve(Owner::Executors, wanted).is_ok();
+        (is_granted, ledger.usage().of(Owner::Plans))
+    };
+    assert_eq!(outcome(0, 200), (true, 800));
+    assert_eq!(outcome(0, 500), (true, 400));
+    assert_eq!(outcome(0, LIMIT), (true, 0));
+    assert_eq!(outcome(1, LIMIT), (false, 0));
+    // What could never fit costs nobody their place.
+    assert_eq!(outcome(0, LIMIT + 1), (false, 800));
 }
