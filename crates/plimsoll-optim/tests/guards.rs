@@ -133,6 +133,23 @@ fn a_dead_gradient_leaves_no_subnormal_moment() {
 }
 
 #[test]
+fn a_steady_gradient_never_has_a_negative_variance() {
+    let recipe = scale_by_rms().centered(true).bias_correction(true).eps(1e-20);
+    for gradient in 1..100_u8 {
+        let (mut optimizer, mut p) = (one(recipe.clone()).unwrap(), [0.0_f32]);
+        (0..20).for_each(|_| _ = optimizer.step(&mut p, &[f32::from(gradient) / 7.0]).unwrap());
+        assert!(p[0].is_finite(), "{gradient} sevenths");
+    }
+}
+
+#[test]
+fn lion_leaves_alone_what_has_no_gradient() {
+    let mut p = [3.0_f32];
+    one(scale_by_lion()).unwrap().step(&mut p, &[0.0]).unwrap();
+    assert_eq!(p, [3.0]);
+}
+
+#[test]
 fn publishing_gives_way_to_readers_that_hold_every_buffer() {
     let mut publisher = Publisher::new(&Layout::flat::<f32>(1), 2).unwrap();
     let subscriber = publisher.subscriber();
