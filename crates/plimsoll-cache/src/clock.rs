@@ -48,3 +48,26 @@ impl Clock {
         time * STRIPES as u64 + stripe as u64
     }
 }
+
+#[cfg(all(test, not(plimsoll_loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stamp_is_the_time_and_then_the_stripe() {
+        let (clock, stripes) = (Clock::default(), STRIPES as u64);
+        for time in 1..200 {
+            let stamp = if time % 90 == 0 { clock.insertion() } else { clock.hit() };
+            assert_eq!((stamp / stripes, stamp % stripes), (time, own_stripe() as u64));
+        }
+    }
+
+    #[test]
+    fn hits_move_the_shared_time_only_when_they_are_far_ahead() {
+        let clock = Clock::default();
+        for time in 1..4 * MAX_LEAD {
+            clock.hit();
+            assert_eq!(clock.shared_time.0.load(Relaxed), time - time % (MAX_LEAD + 1));
+        }
+    }
+}

@@ -75,3 +75,27 @@ impl Flight {
         false
     }
 }
+
+#[cfg(all(test, not(plimsoll_loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_flight_depends_on_whom_its_pilot_awaits_and_on_no_bystander() {
+        let [first, second, third] = [1, 2, 3].map(|pilot| {
+            Arc::new(Flight { pilot, landed: Mutex::new(false), landing: Condvar::new() })
+        });
+        let waits = vec![(4, third), (1, second)];
+        let depends = || [1, 2, 3, 4].map(|thread| first.depends_on(thread, &waits));
+        assert_eq!(depends(), [true, true, false, false]);
+        waits[1].1.land();
+        assert_eq!(depends(), [true, false, false, false]);
+    }
+
+    #[test]
+    fn a_wait_leaves_nothing_listed() {
+        let flight = Flight::new();
+        flight.land();
+        assert_eq!((flight.wait(), Arc::strong_count(&flight)), (Ok(()), 1));
+    }
+}

@@ -204,3 +204,16 @@ impl<K, V> Books<K, V> {
         self.order.values().next().cloned()
     }
 }
+
+#[cfg(all(test, not(plimsoll_loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_with_one_stamp_are_filed_in_turn() {
+        let store = Arc::new(Store::<u32, ()>::new(Limits { bytes: 0, entries: 0 }, 0));
+        let mut books = Books { order: BTreeMap::new(), bytes: 0, evictions: Evictions::default() };
+        (0..3).for_each(|key| books.file(Arc::new(Entry::new(&store, 0, &(), key)), 0));
+        assert!(books.order.values().map(|entry| entry.key).eq(0..3));
+    }
+}

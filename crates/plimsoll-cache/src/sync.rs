@@ -53,3 +53,15 @@ pub(crate) fn wait<'a, T>(condition: &Condvar, guard: MutexGuard<'a, T>) -> Mute
 #[derive(Default)]
 #[repr(align(64))]
 pub(crate) struct Padded<T>(pub(crate) T);
+
+#[cfg(all(test, not(plimsoll_loom)))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_stripe_gets_an_equal_share() {
+        let mut shares = [0; STRIPES];
+        (0..=u16::MAX).for_each(|bits| shares[stripe(bits)] += 1);
+        assert_eq!(shares, [(1 << u16::BITS) / STRIPES; STRIPES]);
+    }
+}

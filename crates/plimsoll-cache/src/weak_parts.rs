@@ -141,3 +141,19 @@ impl Parts {
         })
     }
 }
+
+#[cfg(all(test, not(plimsoll_loom)))]
+mod tests {
+    use super::*;
+    use crate::Anchor;
+
+    /// A lookup compares only parts whose hashes collide, which no test can arrange.
+    #[test]
+    fn parts_match_only_the_same_anchors_in_the_same_groups() {
+        let (a, b) = (&Anchor::new(), &Anchor::new());
+        let parts = Parts::new(&(a, b));
+        assert!(parts.matches(&(a, b)));
+        assert!(!parts.matches(&(a, a)) && !parts.matches(&(b, b)) && !parts.matches(&a));
+        assert!(!parts.matches(&(a, b, b)) && !parts.matches(&(a, (b, b))));
+    }
+}

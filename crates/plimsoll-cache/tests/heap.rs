@@ -131,14 +131,25 @@ fn dropped_caches_leave_nothing_on_their_keys() {
 }
 
 fn reported_bytes_cover_the_real_heap() {
-    let programs: Vec<_> = (0..50).map(|_| Anchor::new()).collect();
+    compare_books_with_heap::<1>(50, 2);
+    // A large key, and then many anchors that each have one dependent.
+    compare_books_with_heap::<100>(1, 0);
+    compare_books_with_heap::<1>(20_000, 20);
+}
+
+/// The books must never be under the heap, nor so far over it that a budget is wasted.
+fn compare_books_with_heap<const KEY_WORDS: usize>(anchors: usize, anchors_per_entry: usize) {
+    let programs: Vec<_> = (0..anchors).map(|_| Anchor::new()).collect();
     let before = live_bytes();
-    let cache = Cache::<usize, ()>::builder().build();
-    let check = || assert!(live_bytes() - before <= cache.stats().bytes, "{cache:?}");
+    let cache = Cache::<[usize; KEY_WORDS], ()>::builder().build();
+    let check = || {
+        let real = live_bytes() - before;
+        assert!((real..3 * real).contains(&cache.stats().bytes), "{real} bytes in {cache:?}");
+    };
     assert!(cache.stats().bytes < 3 << 10);
-    for shape in 0..5000 {
-        let weak = (&programs[shape % 50], &programs[shape % 7]);
-        cache.get_or_insert_with(weak, &shape, || ()).unwrap();
+    for shape in 0..1000 {
+        let weak = &programs[shape * anchors_per_entry % anchors..][..anchors_per_entry];
+        cache.get_or_insert_with(weak, &[shape; KEY_WORDS], || ()).unwrap();
         check();
     }
     for program in &programs {

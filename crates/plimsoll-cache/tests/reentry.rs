@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Barrier, LazyLock};
-use std::thread;
+use std::{error, fmt, thread};
 
 use plimsoll_cache::{Anchor, Cache, Cycle, Error, Key};
 
@@ -21,6 +21,29 @@ fn one_failure_and_five_good_calls_run_twice() {
     assert_eq!(cache.try_get_or_insert_with((), &0, || Err("no")), Err(Error::Failed("no")));
     (1..=5).for_each(|call| assert_eq!(cache.get_or_insert_with((), &0, || call), Ok(1)));
     assert_eq!((cache.stats().misses, cache.stats().hits), (2, 4));
+}
+
+#[test]
+fn an_error_speaks_for_what_it_wraps() {
+    #[derive(Debug)]
+    struct Caused(Cycle);
+
+    impl fmt::Display for Caused {
+        fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("caused")
+        }
+    }
+
+    impl error::Error for Caused {
+        fn source(&self) -> Option<&(dyn error::Error + 'static)> {
+            Some(&self.0)
+        }
+    }
+
+    let failed = Error::Failed(Caused(Cycle::SameThread));
+    assert_eq!(failed.to_string(), "caused");
+    assert!(error::Error::source(&failed).unwrap().to_string().contains("that same value"));
+    assert!(Error::<Caused>::from(Cycle::AcrossThreads).to_string().contains("for each other"));
 }
 
 #[test]
@@ -105,6 +128,15 @@ impl PartialEq for Hooked {
 }
 
 impl Eq for Hooked {}
+
+#[test]
+fn a_key_with_the_same_hash_is_no_hit() {
+    let cache = Cache::<Hooked, u32>::builder().build();
+    for id in [1, 2, 3, 3, 2, 1] {
+        assert_eq!(cache.get_or_insert_with((), &plain(id), || id), Ok(id));
+    }
+    assert_eq!((cache.stats().misses, cache.stats().hits), (3, 3));
+}
 
 #[test]
 fn hash_and_equality_may_panic_or_use_the_cache() {
