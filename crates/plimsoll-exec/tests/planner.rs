@@ -38,7 +38,7 @@ fn a_softmax_is_two_loops_and_a_loop_updates_its_carry_in_place() {
 }
 
 #[test]
-fn a_null_request_drops_the_work_that_only_it_needs() {
+fn a_discarded_result_drops_the_work_that_only_it_needs() {
     let expected =
         ["product dot_general", "loop tanh+exponential+reduce", "general sort", "copy case"];
     assert_eq!(partition(&draft(LAYER, &[Request::Discard, Request::Write])), expected);

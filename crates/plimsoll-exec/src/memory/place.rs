@@ -124,6 +124,19 @@ mod tests {
         }
     }
 
+    /// Of the three orders, only the one named packs each of these with no gap.
+    #[test]
+    fn the_tightest_order_is_kept() {
+        let by_size = [[3, 4, 6], [2, 3, 5], [4, 3, 3], [5, 1, 4]];
+        let by_area = [[6, 4, 6], [2, 3, 6], [6, 2, 2], [4, 2, 3]];
+        let by_span = [[5, 4, 4], [3, 1, 4], [6, 1, 3], [3, 4, 4]];
+        let lines = [by_size, by_area, by_span].map(|lives| {
+            arena_for(&mut lives.map(|[lines, first, last]| tenant(lines * LINE, first, last)))
+                / LINE
+        });
+        assert_eq!(lines, [11, 10, 11]);
+    }
+
     #[test]
     fn a_long_chain_takes_turns_in_two_places() {
         let mut chain = Vec::from_iter((0..5000).map(|task| tenant(64, task, task + 1)));
