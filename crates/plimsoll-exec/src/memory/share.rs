@@ -113,3 +113,46 @@ impl Sets<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use plimsoll_tensor::{DType, TensorType};
+
+    use super::*;
+    use crate::memory::liveness::lives;
+    use crate::memory::sketch::{call, copy, graph};
+
+    #[test]
+    fn only_a_whole_operand_is_replaced_and_only_by_a_whole_result() {
+        let mut graph = graph(vec![copy(2, 3), call(&[(2, Mode::Read), (3, Mode::Write)], None)]);
+        let may = |graph: &Graph, at: usize, [read, written]: [BufferId; 2]| {
+            may_replace(graph, &graph.tasks[at], read, written)
+        };
+        assert!(may(&graph, 0, [2, 3]) && !may(&graph, 1, [2, 3]));
+        assert!([[3, 2], [2, 4], [4, 3]].into_iter().all(|pair| !may(&graph, 0, pair)));
+        for halved in 0..2 {
+            graph.tasks[0].uses[halved].len = 8;
+            assert!(!may(&graph, 0, [2, 3]));
+            graph.tasks[0].uses[halved].len = 16;
+        }
+    }
+
+    #[test]
+    fn a_copy_joins_only_buffers_of_one_size_and_alignment() {
+        let sets = |dtype, len| {
+            let (make, read) = (call(&[(2, Mode::Write)], None), call(&[(3, Mode::Read)], None));
+            let mut graph = graph(vec![make, copy(2, 3), read]);
+            graph.buffers[3].ty = TensorType::new(dtype, [len]);
+            graph.tasks[1].uses[1] = graph.whole(3, Mode::Write);
+            share(&graph, lives(&graph)).count()
+        };
+        assert_eq!([sets(DType::I32, 4), sets(DType::I32, 8), sets(DType::U8, 16)], [1, 2, 2]);
+    }
+
+    #[test]
+    fn two_buffers_of_the_caller_are_never_one() {
+        let graph = graph(vec![copy(0, 1)]);
+        let mut sets = Sets { graph: &graph, leaders: vec![0, 1], lives: vec![BTreeMap::new(); 2] };
+        assert!(!sets.join(0, 1));
+    }
+}

@@ -63,6 +63,18 @@ fn a_region_that_spoils_what_its_next_call_reads_is_caught() {
 }
 
 #[test]
+fn a_region_returns_to_its_own_caller_after_it_has_called_another() {
+    let steps = || {
+        let (label, leave) = (|label| mark(Work::Label(label)), || mark(Work::Return));
+        let inner = [call(&[], Some([2, 3])), label(2), leave(), label(3)];
+        let before = [copy(0, 2), call(&[], Some([0, 1])), label(0)];
+        before.into_iter().chain(inner).chain([copy(0, 4), leave(), label(1), copy(2, 1)]).collect()
+    };
+    assert_eq!(verdict(steps(), [0, 16, 32]), Ok(()));
+    assert!(verdict(steps(), [0, 16, 0]).unwrap_err().contains("task 10"));
+}
+
+#[test]
 fn what_follows_a_call_is_judged_too() {
     let steps = vec![call(&[(0, Read), (2, Write)], None), copy(3, 1)];
     assert!(verdict(steps, [0, 16, 32]).unwrap_err().contains("task 1"));
