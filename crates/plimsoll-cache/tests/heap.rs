@@ -1,5 +1,6 @@
 //! The cache's heap over repeated use, beside the leak that it exists to rule out.
 
+use std::array::from_fn;
 use std::collections::HashMap;
 use std::sync::Arc;
 
@@ -131,14 +132,18 @@ fn dropped_caches_leave_nothing_on_their_keys() {
 }
 
 fn reported_bytes_cover_the_real_heap() {
-    compare_books_with_heap::<1>(50, 2);
+    compare_books_with_heap::<1, 2>(50, 5000, |shape| [shape % 50, shape % 7]);
     // A large key, and then many anchors that each have one dependent.
-    compare_books_with_heap::<100>(1, 0);
-    compare_books_with_heap::<1>(20_000, 20);
+    compare_books_with_heap::<100, 0>(1, 1000, |_| []);
+    compare_books_with_heap::<1, 20>(20_000, 1000, |shape| from_fn(|n| 20 * shape + n));
 }
 
 /// The books must never be under the heap, nor so far over it that a budget is wasted.
-fn compare_books_with_heap<const KEY_WORDS: usize>(anchors: usize, anchors_per_entry: usize) {
+fn compare_books_with_heap<const KEY_WORDS: usize, const WEAK: usize>(
+    anchors: usize,
+    entries: usize,
+    anchors_of: impl Fn(usize) -> [usize; WEAK],
+) {
     let programs: Vec<_> = (0..anchors).map(|_| Anchor::new()).collect();
     let before = live_bytes();
     let cache = Cache::<[usize; KEY_WORDS], ()>::builder().build();
@@ -147,8 +152,8 @@ fn compare_books_with_heap<const KEY_WORDS: usize>(anchors: usize, anchors_per_e
         assert!((real..3 * real).contains(&cache.stats().bytes), "{real} bytes in {cache:?}");
     };
     assert!(cache.stats().bytes < 3 << 10);
-    for shape in 0..1000 {
-        let weak = &programs[shape * anchors_per_entry % anchors..][..anchors_per_entry];
+    for shape in 0..entries {
+        let weak = anchors_of(shape).map(|index| &programs[index]);
         cache.get_or_insert_with(weak, &[shape; KEY_WORDS], || ()).unwrap();
         check();
     }
