@@ -3,14 +3,16 @@
 use std::collections::HashSet;
 
 use plimsoll_ir::Module;
-use plimsoll_kernels::tuned::Isa;
-use plimsoll_tensor::{Blob, BlobStore, Buffer, Error, Owner, Result};
+use plimsoll_kernels::Isa;
+use plimsoll_tensor::{Blob, BlobStore, Buffer, Error, Owner, Result, Watch};
 
 use crate::graph::{Graph, Home};
 use crate::memory::{self, Memory};
 use crate::plan::{Code, Plan};
 use crate::report::Origins;
-use crate::{Backend, Executor, PlanOptions, Report, Request, Summary, lower, optimise};
+use crate::{
+    Backend, Executor, PlanOptions, Report, Request, Subnormals, Summary, lower, optimise,
+};
 
 /// A planned program that has packed no weight and allocated no tensor, so it can be made for a
 /// model that is larger than the machine. It holds the module's constants, but not the module.
@@ -22,6 +24,7 @@ pub struct Draft {
     summary: Summary,
     threads: usize,
     loop_iterations: u64,
+    subnormals: Subnormals,
 }
 
 impl Draft {
@@ -31,6 +34,13 @@ impl Draft {
     /// If a shape is symbolic, a request does not fit its result, a custom call is not registered,
     /// or a limit would be passed.
     pub fn new(module: &Module, options: &PlanOptions) -> Result<Self> {
+        Self::watched(module, options, Watch::never())
+    }
+
+    /// As [`new`](Self::new), but it gives up when `watch` says to stop.
+    #[doc(hidden)]
+    pub fn watched(module: &Module, options: &PlanOptions, watch: &Watch) -> Result<Self> {
+        watch.check()?;
         let requests = requests(module, &options.requests)?;
         let threads = if options.backend == Backend::Plain { 1 } else { options.threads.max(1) };
         let mut graph = lower::lower(module, options, &requests)?;
@@ -38,7 +48,15 @@ impl Draft {
         let memory = Memory::plan(&graph);
         let summary = summarise(module, requests, &graph, &memory);
         let (origins, loop_iterations) = (Origins::new(module), options.limits.loop_iterations);
-        let draft = Self { graph, memory, origins, summary, threads, loop_iterations };
+        let draft = Self {
+            graph,
+            memory,
+            origins,
+            summary,
+            threads,
+            loop_iterations,
+            subnormals: options.subnormals,
+        };
         // So the checker judges every plan that a test or a fuzz target makes.
         if cfg!(debug_assertions) && draft.summary.arena_bytes < usize::MAX / 2 {
             draft.check().expect("the planner is wrong");
@@ -70,11 +88,18 @@ impl Draft {
     /// # Errors
     /// If the store's ledger has no room.
     pub fn finish(self, store: &BlobStore) -> Result<Plan> {
-        let Self { mut graph, memory, summary, threads, loop_iterations, .. } = self;
+        self.finish_watched(store, Watch::never())
+    }
+
+    /// As [`finish`](Self::finish), but it gives up when `watch` says to stop.
+    #[doc(hidden)]
+    pub fn finish_watched(self, store: &BlobStore, watch: &Watch) -> Result<Plan> {
+        let Self { mut graph, memory, summary, threads, loop_iterations, subnormals, .. } = self;
         let reservation = store.ledger().reserve(Owner::Plans, summary.plan_bytes)?;
         let code = Code::assemble(&mut graph, &memory, &summary);
         let mut constants = Vec::with_capacity(used_constants(&graph, &memory).count());
         for (buffer, address) in graph.buffers.into_iter().zip(memory.addresses) {
+            watch.check()?;
             match buffer.home {
                 Home::Constant(blob, None) if address.is_some() => constants.push(blob),
                 Home::Constant(blob, Some(packing)) => {
@@ -88,7 +113,15 @@ impl Draft {
                 _ => {}
             }
         }
-        Ok(Plan::new(code, constants.into(), summary, threads, loop_iterations, reservation))
+        Ok(Plan::new(
+            code,
+            constants.into(),
+            summary,
+            threads,
+            loop_iterations,
+            subnormals,
+            reservation,
+        ))
     }
 }
 

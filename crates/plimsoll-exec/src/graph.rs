@@ -7,8 +7,8 @@
 
 use get_size2::GetSize;
 use plimsoll_ir::Location;
-use plimsoll_kernels::general::Kernel;
-use plimsoll_kernels::tuned::{Contraction, Fused, Loop, Packing, Product, ScalarOp};
+use plimsoll_kernels::Kernel;
+use plimsoll_kernels::{Contraction, Fused, Loop, Packing, Product, ScalarOp};
 use plimsoll_tensor::{Blob, DType, TensorType};
 use smallvec::SmallVec;
 

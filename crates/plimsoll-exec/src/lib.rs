@@ -52,11 +52,11 @@ pub use draft::Draft;
 pub use options::{Backend, PlanOptions, Request};
 pub use plan::Plan;
 #[doc(hidden)]
-pub use plimsoll_kernels::tuned::Isa;
-pub use plimsoll_sync::{Canceller, Pool};
+pub use plimsoll_kernels::Isa;
+pub use plimsoll_sync::{Canceller, Pool, Subnormals};
 #[doc(hidden)]
 pub use report::{Part, Report, Value};
 #[doc(hidden)]
-pub use run::Slot;
+pub use run::evaluate_with;
 pub use run::{Arena, Bindings, Executor, Storage, evaluate};
 pub use summary::Summary;

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use plimsoll_kernels::tuned::Isa;
+use plimsoll_kernels::Isa;
 use plimsoll_tensor::{Error, Limits};
 
-use crate::CustomCalls;
+use crate::{CustomCalls, Subnormals};
 
 /// Which kernels run a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -76,6 +76,8 @@ pub struct PlanOptions {
     pub custom_calls: CustomCalls,
     /// The limits on nesting, on ops after inlining, and on a run's loop iterations.
     pub limits: Limits,
+    /// Whether a run flushes subnormal numbers to zero, as it does by default.
+    pub subnormals: Subnormals,
     /// The instruction set, if not the one that [`Isa::detect`] picks.
     #[doc(hidden)]
     pub isa: Option<Isa>,

@@ -4,12 +4,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use get_size2::GetSize;
-use plimsoll_kernels::tuned::{Fused, Product, ScalarOp};
+use plimsoll_kernels::{Fused, Product, ScalarOp};
 use plimsoll_tensor::{Blob, Reservation};
 
-use crate::Summary;
 use crate::graph::{Call, Graph, Home, Task, Use, Work};
 use crate::memory::{Address, Memory};
+use crate::{Subnormals, Summary};
 
 /// All that a run needs but its buffers. Clones share one plan.
 #[derive(Clone, Debug)]
@@ -22,6 +22,7 @@ pub(crate) struct Shared {
     pub(crate) summary: Summary,
     pub(crate) threads: usize,
     pub(crate) loop_iterations: u64,
+    pub(crate) subnormals: Subnormals,
     _reservation: Reservation,
 }
 
@@ -87,9 +88,18 @@ impl Plan {
         summary: Summary,
         threads: usize,
         loop_iterations: u64,
+        subnormals: Subnormals,
         _reservation: Reservation,
     ) -> Self {
-        Self(Arc::new(Shared { code, constants, summary, threads, loop_iterations, _reservation }))
+        Self(Arc::new(Shared {
+            code,
+            constants,
+            summary,
+            threads,
+            loop_iterations,
+            subnormals,
+            _reservation,
+        }))
     }
 
     /// What it takes, gives and holds.

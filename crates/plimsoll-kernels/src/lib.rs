@@ -3,5 +3,11 @@
 //!
 //! This crate is a part of plimsoll, and offers no API to users.
 
-pub mod general;
-pub mod tuned;
+mod general;
+mod tuned;
+
+pub use general::{Host, Kernel, Scalar};
+pub use tuned::{
+    Access, Axis, Contraction, Expr, Fused, Isa, Layout, Loop, Packing, Product, Reduction,
+    RunContext, ScalarOp, Sink, Span, Strides,
+};

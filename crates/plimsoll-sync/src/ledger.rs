@@ -80,13 +80,35 @@ impl Usage {
     }
 }
 
-/// Why a reservation was refused.
+/// A request for memory that the limit had no room for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Refusal {
     owner: Owner,
     needed: usize,
     limit: usize,
     usage: Usage,
+}
+
+impl Refusal {
+    /// What the memory was for.
+    pub fn owner(&self) -> Owner {
+        self.owner
+    }
+
+    /// The bytes that were asked for, on top of those in use.
+    pub fn needed_bytes(&self) -> usize {
+        self.needed
+    }
+
+    /// The memory limit.
+    pub fn limit_bytes(&self) -> usize {
+        self.limit
+    }
+
+    /// What was in use at the time.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
 }
 
 impl fmt::Display for Refusal {

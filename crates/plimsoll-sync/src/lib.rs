@@ -1,14 +1,18 @@
-//! What plimsoll's threads share: the worker [`Pool`], the byte [`Ledger`], a [`Canceller`], and
-//! the [`primitives`] that loom can swap.
+//! What plimsoll's threads share: the worker [`Pool`], the byte [`Ledger`], a [`Canceller`] and
+//! the [`Watch`] that polls it, the [`FloatMode`], and the [`primitives`] that loom can swap.
 //!
 //! This crate is internal to plimsoll. It offers no API to users and may change in any release,
 //! but for what the other crates export as their own.
 
 mod cancel;
+mod float_mode;
 mod ledger;
 mod pool;
 pub mod primitives;
+mod watch;
 
 pub use cancel::Canceller;
+pub use float_mode::{FloatMode, Subnormals};
 pub use ledger::{Ledger, Owner, Reclaim, Refusal, Reservation, Usage};
 pub use pool::{Pool, Team};
+pub use watch::{Stopped, Watch};

@@ -7,13 +7,18 @@
 //! are inside. A worker enters only while the gate is open, and the caller does not return until
 //! it has closed the gate and seen the count reach zero. So the caller never waits for a worker
 //! that is asleep or has lost its core, unless that worker holds a task.
+//!
+//! `fork` copies a pool into the child process but not its threads, and a lock that one of them
+//! held stays locked there. So in a child the pool touches nothing that it shared: the caller
+//! does every task itself.
 #![allow(unsafe_code)]
 
 use std::any::Any;
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::{io, ptr};
+use std::{io, mem, process, ptr};
 
+use crate::FloatMode;
 use crate::primitives::atomic::{AtomicBool, AtomicPtr, AtomicUsize, Ordering};
 use crate::primitives::{Arc, Condvar, Mutex, hint, lock, thread, wait};
 
@@ -38,6 +43,14 @@ pub struct Pool(Arc<Workers>);
 struct Workers {
     shared: Arc<Shared>,
     handles: Vec<thread::JoinHandle<()>>,
+    /// The process that has the threads.
+    process: u32,
+}
+
+impl Workers {
+    fn are_in_this_process(&self) -> bool {
+        self.process == process::id()
+    }
 }
 
 #[derive(Debug, Default)]
@@ -61,6 +74,8 @@ struct Job<'a> {
     work: &'a (dyn Fn(usize, usize) + Sync),
     /// Tasks not yet claimed, as `front << HALF | back`.
     unclaimed: AtomicUsize,
+    /// The caller's, so that a task gives the same bits on any worker.
+    float_mode: FloatMode,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
@@ -80,14 +95,18 @@ impl Job<'_> {
         Some(if from_front { range >> HALF } else { (range & BACK) - 1 })
     }
 
+    /// Never unwinds: the gate is open, and must be closed or left afterwards.
     fn work_as(&self, worker: usize) {
         let outcome = catch_unwind(AssertUnwindSafe(|| {
             while let Some(task) = self.claim(worker) {
                 (self.work)(worker, task);
             }
         }));
-        if let Err(panic) = outcome {
-            *lock(&self.panic) = Some(panic);
+        let Err(panic) = outcome else { return };
+        let earlier = lock(&self.panic).replace(panic);
+        // Even dropping a panic's payload can panic, with a payload that could do so again.
+        if let Err(again) = catch_unwind(AssertUnwindSafe(|| drop(earlier))) {
+            mem::forget(again);
         }
     }
 }
@@ -105,7 +124,8 @@ impl Pool {
     pub fn new(threads: usize) -> io::Result<Self> {
         let threads = threads.clamp(1, Self::MAX_THREADS);
         let handles = Vec::with_capacity(threads - 1);
-        let mut workers = Workers { shared: Arc::new(Shared::default()), handles };
+        let mut workers =
+            Workers { shared: Arc::new(Shared::default()), handles, process: process::id() };
         for worker in 1..threads {
             let shared = workers.shared.clone();
             let builder =
@@ -130,12 +150,18 @@ impl Pool {
     /// work wakes nobody.
     #[doc(hidden)]
     pub fn team(&self) -> Team<'_> {
-        Team { shared: (self.threads() > 1).then_some(&self.0.shared), taken: Cell::new(false) }
+        let workers = (self.threads() > 1).then_some(&*self.0);
+        Team { workers, taken: Cell::new(false), busy: Cell::new(false) }
     }
 }
 
 impl Drop for Workers {
     fn drop(&mut self) {
+        if !self.are_in_this_process() {
+            // The handles name threads of the parent. To join or detach one here is an error.
+            self.handles.drain(..).for_each(mem::forget);
+            return;
+        }
         lock(&self.shared.rest).shut_down = true;
         self.shared.wake.notify_all();
         for handle in self.handles.drain(..) {
@@ -182,7 +208,7 @@ impl Shared {
             // SAFETY: the job was stored before the gate opened, and `fork_join` keeps it alive
             // until this worker has left by the decrement below. `Job` is `Sync`.
             let job = unsafe { &*self.job.load(Ordering::Relaxed).cast::<Job<'_>>() };
-            job.work_as(worker);
+            job.float_mode.during(|| job.work_as(worker));
             self.gate.fetch_sub(1, Ordering::Release);
         }
     }
@@ -218,41 +244,59 @@ fn pause(spins: &mut u32) {
 /// One caller's use of a [`Pool`]. While another team has the workers, this one works alone.
 #[derive(Debug)]
 pub struct Team<'a> {
-    shared: Option<&'a Shared>,
+    workers: Option<&'a Workers>,
+    /// Whether this team has the workers.
     taken: Cell<bool>,
+    /// Whether a job is under way. There is one gate, so a task cannot start another job.
+    busy: Cell<bool>,
 }
 
 impl Team<'_> {
     /// A team of the calling thread only.
     pub fn alone() -> Self {
-        Self { shared: None, taken: Cell::new(false) }
+        Self { workers: None, taken: Cell::new(false), busy: Cell::new(false) }
     }
 
     /// Calls `work(worker, task)` once for each task in `0..tasks`, and returns when all are done.
     ///
-    /// `worker` is below [`Pool::threads`], and no two calls that overlap in time share one. A
-    /// panic in a task is resumed here, after every worker has stopped.
+    /// `worker` is below [`Pool::threads`], and no two of these calls that overlap in time share
+    /// one. Each has the caller's [`FloatMode`]. A panic in a task is resumed here, after every
+    /// worker has stopped.
     pub fn run(&self, tasks: usize, work: &(dyn Fn(usize, usize) + Sync)) {
-        match self.shared {
-            Some(shared) if (2..=BACK).contains(&tasks) && (self.taken.get() || shared.take()) => {
-                self.taken.set(true);
-                let job = Job { work, unclaimed: AtomicUsize::new(tasks), panic: Mutex::new(None) };
-                shared.fork_join(&job);
-                if let Some(panic) = lock(&job.panic).take() {
-                    resume_unwind(panic);
-                }
-            }
-            _ => (0..tasks).for_each(|task| work(0, task)),
+        let can_share = (2..=BACK).contains(&tasks) && !self.busy.get();
+        let Some(workers) = self.workers.filter(|workers| can_share && self.take(workers)) else {
+            return (0..tasks).for_each(|task| work(0, task));
+        };
+        let job = Job {
+            work,
+            unclaimed: AtomicUsize::new(tasks),
+            float_mode: FloatMode::current(),
+            panic: Mutex::new(None),
+        };
+        self.busy.set(true);
+        workers.shared.fork_join(&job);
+        self.busy.set(false);
+        let panic = lock(&job.panic).take();
+        if let Some(panic) = panic {
+            resume_unwind(panic);
         }
+    }
+
+    /// Takes the workers, unless another team has them or they are in another process.
+    fn take(&self, workers: &Workers) -> bool {
+        if !self.taken.get() {
+            self.taken.set(workers.are_in_this_process() && workers.shared.take());
+        }
+        self.taken.get()
     }
 }
 
 impl Drop for Team<'_> {
     fn drop(&mut self) {
-        if let Some(shared) = self.shared
+        if let Some(workers) = self.workers
             && self.taken.get()
         {
-            shared.taken.store(false, Ordering::Release);
+            workers.shared.taken.store(false, Ordering::Release);
         }
     }
 }

@@ -1,5 +1,6 @@
-//! The data that every plimsoll crate shares: element types, shapes, tensors and their [`files`],
-//! constant blobs, and the one [`Error`] and [`Limits`]. It knows nothing of programs.
+//! The data that every plimsoll crate shares: element types, shapes, tensors, constant blobs, and
+//! the one [`Error`] and [`Limits`]. It knows nothing of programs. The default feature `files` adds
+//! the module that reads and writes tensor files.
 //!
 //! To use `plimsoll-decode`, `plimsoll-compact` or `plimsoll-exec` without a runtime, start from a
 //! [`Ledger`], which counts bytes against a limit, and a [`BlobStore`] for the constants.
@@ -12,7 +13,9 @@ mod buffer;
 mod dtype;
 mod element;
 mod error;
+#[cfg(feature = "files")]
 pub mod files;
+mod float_format;
 mod limits;
 mod tensor;
 mod types;
@@ -23,15 +26,19 @@ pub use blob::{BlobId, BlobWriter};
 #[doc(hidden)]
 pub use buffer::Buffer;
 pub use dtype::DType;
+#[doc(hidden)]
+pub use dtype::{Kind, Spellings, Tag};
 pub use element::{Bool, C64, C128, Element};
 pub use error::{Error, ErrorKind, Result};
+#[doc(hidden)]
+pub use float_format::FloatFormat;
 pub use half::{bf16, f16};
 pub use limits::Limits;
 #[doc(hidden)]
 pub use num_complex::{Complex32, Complex64};
+pub use plimsoll_sync::{Ledger, Owner, Refusal, Usage};
 #[doc(hidden)]
-pub use plimsoll_sync::Reservation;
-pub use plimsoll_sync::{Ledger, Owner, Usage};
+pub use plimsoll_sync::{Reservation, Watch};
 pub use tensor::Tensor;
 #[doc(hidden)]
 pub use types::Dims;

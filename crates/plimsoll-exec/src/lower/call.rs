@@ -1,7 +1,7 @@
 //! Calls to general kernels and custom functions, which take dense tensors.
 
 use plimsoll_ir::{Op, RegionId, op};
-use plimsoll_kernels::general::Kernel;
+use plimsoll_kernels::Kernel;
 use plimsoll_tensor::{Result, TensorType};
 use smallvec::{SmallVec, smallvec};
 
@@ -20,7 +20,13 @@ impl Lowering<'_> {
         let module = self.module;
         let idioms: SmallVec<[_; 2]> = regions.iter().map(|&region| module.idiom(region)).collect();
         let operand_types: SmallVec<[_; 4]> = operands.iter().map(|operand| &operand.ty).collect();
-        let kernel = Kernel::prepare(op, &operand_types, types, &idioms)?;
+        let kernel = Kernel::prepare(
+            op,
+            &operand_types,
+            types,
+            &idioms,
+            self.options.isa.map_or_else(crate::Isa::detect, Ok)?,
+        )?;
         let (updated, inputs) = operands.split_at(kernel.updated());
         let (mut uses, outputs) = self.operands(inputs, updated, types, kernel.scratch_bytes())?;
 

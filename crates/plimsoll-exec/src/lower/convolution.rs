@@ -4,7 +4,7 @@
 //! elements with its own subset of the kernel's taps, so each phase is a plain convolution.
 
 use plimsoll_ir::op::{Convolution, PadAxis, WindowAxis};
-use plimsoll_kernels::tuned::Axis;
+use plimsoll_kernels::Axis;
 use plimsoll_tensor::{Dims, Result, TensorType};
 
 use super::product::working_dtype;

@@ -2,7 +2,7 @@
 
 use plimsoll_ir::Op;
 use plimsoll_ir::op::Elementwise;
-use plimsoll_kernels::tuned::{Expr, Loop, ScalarOp, Sink};
+use plimsoll_kernels::{Expr, Loop, ScalarOp, Sink};
 use plimsoll_tensor::{DType, Dims, Result, TensorType};
 use smallvec::{SmallVec, smallvec};
 
@@ -75,7 +75,7 @@ impl Lowering<'_> {
 
     /// Emits `body`, with `value` going to `target`.
     pub(super) fn store(&mut self, mut body: Loop, value: usize, target: &View) {
-        body.sinks.push(Sink { value, to: target.access(), fold: None });
+        body.sinks.push(Sink { value, to: target.access(), reduction: None });
         self.emit_loop(body);
     }
 

@@ -19,7 +19,7 @@ use std::collections::HashMap;
 
 use plimsoll_ir::op::Literal;
 use plimsoll_ir::{Module, Node, Op, RegionId};
-use plimsoll_kernels::tuned::Layout;
+use plimsoll_kernels::Layout;
 use plimsoll_tensor::{BlobId, DType, Error, Result, TensorType};
 use smallvec::{SmallVec, smallvec};
 

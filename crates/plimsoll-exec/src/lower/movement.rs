@@ -2,7 +2,7 @@
 
 use plimsoll_ir::Op;
 use plimsoll_ir::op::PadAxis;
-use plimsoll_kernels::tuned::{Expr, Layout, Loop};
+use plimsoll_kernels::{Expr, Layout, Loop};
 use plimsoll_tensor::{Dims, Result, TensorType};
 
 use super::{Lowering, View};

@@ -2,7 +2,7 @@
 
 use plimsoll_ir::ValueId;
 use plimsoll_ir::op::{BinaryOp, DotGeneral, free_axes};
-use plimsoll_kernels::tuned::{Axis, Contraction, Expr, Loop, Sink};
+use plimsoll_kernels::{Axis, Contraction, Expr, Loop, Sink};
 use plimsoll_tensor::{DType, Dims, Result};
 use smallvec::smallvec;
 
@@ -114,7 +114,7 @@ impl Lowering<'_> {
         let is_whole = part.ty.bytes() == self.graph.bytes(part.buffer);
         let sums = if is_whole { part.clone() } else { self.buffer(part.ty.clone(), Home::Arena) };
         let to = sums.broadcast(&body.shape, &kept).access();
-        body.sinks.push(Sink { value, to, fold: sum(result.dtype()) });
+        body.sinks.push(Sink { value, to, reduction: sum(result.dtype()) });
         self.emit_loop(body);
         if !is_whole {
             self.transfer(&sums, &part);

@@ -2,7 +2,7 @@
 
 use plimsoll_ir::Idiom;
 use plimsoll_ir::op::{BinaryOp, WindowAxis, free_axes};
-use plimsoll_kernels::tuned::{Expr, Fold, Loop, Sink};
+use plimsoll_kernels::{Expr, Loop, Reduction, Sink};
 use plimsoll_tensor::{DType, Dims, Result, TensorType, bf16, f16};
 
 use super::{Lowering, View};
@@ -50,22 +50,27 @@ impl Lowering<'_> {
     }
 
     /// The fold, and the type that it works in.
-    fn fold_of(&self, idiom: Idiom, operands: &[View], ty: &TensorType) -> Option<(Fold, DType)> {
+    fn fold_of(
+        &self,
+        idiom: Idiom,
+        operands: &[View],
+        ty: &TensorType,
+    ) -> Option<(Reduction, DType)> {
         let (Idiom::Binary(op), [input, initial]) = (idiom, operands) else { return None };
         let initial = self.known_element(initial).filter(|_| input.dtype() == ty.dtype())?;
         let widened = match ty.dtype() {
             DType::F16 => bytemuck::pod_read_unaligned::<f16>(initial).to_f32(),
             DType::BF16 => bytemuck::pod_read_unaligned::<bf16>(initial).to_f32(),
-            dtype => return Some((Fold::new(op, dtype, initial)?, dtype)),
+            dtype => return Some((Reduction::new(op, dtype, initial)?, dtype)),
         };
-        Some((Fold::new(op, DType::F32, &widened.to_ne_bytes())?, DType::F32))
+        Some((Reduction::new(op, DType::F32, &widened.to_ne_bytes())?, DType::F32))
     }
 
     /// Folds all the axes of `input` but `kept`.
     fn fold(
         &mut self,
         input: &View,
-        (fold, dtype): (Fold, DType),
+        (fold, dtype): (Reduction, DType),
         kept: &[usize],
         ty: &TensorType,
     ) -> Result<View> {
@@ -75,13 +80,13 @@ impl Lowering<'_> {
         let element = body.push(Expr::Load(input.access()));
         let value = body.convert(element, input.dtype(), dtype);
         let to = result.broadcast(input.shape(), kept).access();
-        body.sinks.push(Sink { value, to, fold: Some(fold) });
+        body.sinks.push(Sink { value, to, reduction: Some(fold) });
         self.emit_loop(body);
         self.convert(&result, ty.dtype())
     }
 }
 
 /// The fold that sums `dtype` from zero.
-pub(super) fn sum(dtype: DType) -> Option<Fold> {
-    Fold::new(BinaryOp::Add, dtype, &[0; 16][..dtype.width()])
+pub(super) fn sum(dtype: DType) -> Option<Reduction> {
+    Reduction::new(BinaryOp::Add, dtype, &[0; 16][..dtype.width()])
 }

@@ -1,7 +1,7 @@
 //! Tensors as strided views of buffers, and the ops that only make another view.
 
 use plimsoll_ir::op::SliceAxis;
-use plimsoll_kernels::tuned::{Access, Layout};
+use plimsoll_kernels::{Access, Layout};
 use plimsoll_tensor::{DType, Dims, TensorType};
 
 use crate::graph::{BufferId, IMMEDIATES, Mode, Use};

@@ -1,7 +1,7 @@
 //! Small graphs, written by hand for tests.
 
 use plimsoll_ir::Op;
-use plimsoll_kernels::general::Kernel;
+use plimsoll_kernels::Kernel;
 use plimsoll_tensor::{DType, TensorType};
 use smallvec::smallvec;
 
@@ -41,7 +41,14 @@ pub(super) fn mark(work: Work) -> Step {
 /// A kernel that cannot work in place, and may have a region between two labels.
 pub(super) fn call(uses: &[(BufferId, Mode)], region: Option<[Label; 2]>) -> Step {
     let ty = sixteen_bytes();
-    let kernel = Kernel::prepare(&Op::Reverse([0][..].into()), &[&ty], &[&ty], &[]).unwrap();
+    let kernel = Kernel::prepare(
+        &Op::Reverse([0][..].into()),
+        &[&ty],
+        &[&ty],
+        &[],
+        crate::Isa::detect().unwrap(),
+    )
+    .unwrap();
     let call = Call {
         callee: Callee::General(kernel),
         inputs: 0,

@@ -5,7 +5,7 @@
 //! them depends on the group, so no cycle can form.
 
 use plimsoll_ir::op::{BinaryOp, Elementwise};
-use plimsoll_kernels::tuned::{Access, Expr, Loop, Sink};
+use plimsoll_kernels::{Access, Expr, Loop, Sink};
 use plimsoll_tensor::Dims;
 use smallvec::SmallVec;
 
@@ -75,7 +75,8 @@ impl Partition {
     fn recompute(&self, body: Loop) -> Loop {
         let recipe = |load: &Access| {
             let (_, producer, sink) = self.producer(load.buffer)?;
-            let is_same = sink.fold.is_none() && sink.to == *load && producer.shape == body.shape;
+            let is_same =
+                sink.reduction.is_none() && sink.to == *load && producer.shape == body.shape;
             (is_same && is_light(producer, sink.value, &mut 4)).then_some((producer, sink.value))
         };
         if body.elements() < 4096 || body.loads().all(|load| recipe(load).is_none()) {
@@ -119,7 +120,7 @@ impl Partition {
     fn can_merge(&self, writer: usize, producer: &Loop, consumer: &Loop) -> bool {
         let is_at_hand = |load: &Access| match &self.writers[load.buffer][..] {
             &[only] if only == writer => {
-                producer.sinks.iter().any(|sink| sink.fold.is_none() && sink.to == *load)
+                producer.sinks.iter().any(|sink| sink.reduction.is_none() && sink.to == *load)
             }
             writers => !writers.contains(&writer),
         };
@@ -136,7 +137,7 @@ impl Partition {
 /// The producer is returned only if it had to change.
 fn align(producer: &Loop, sink: &Sink, consumer: &Loop) -> Option<(Option<Loop>, Loop)> {
     let load = consumer.loads().find(|load| load.buffer == sink.to.buffer)?;
-    if sink.fold.is_some() || producer.elements() != consumer.elements() {
+    if sink.reduction.is_some() || producer.elements() != consumer.elements() {
         return None;
     }
     if producer.shape == consumer.shape && *load == sink.to {

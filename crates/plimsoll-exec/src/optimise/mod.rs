@@ -5,7 +5,7 @@ mod prepare;
 mod prune;
 mod schedule;
 
-use plimsoll_kernels::tuned::Isa;
+use plimsoll_kernels::Isa;
 use plimsoll_tensor::Result;
 
 use crate::graph::Graph;

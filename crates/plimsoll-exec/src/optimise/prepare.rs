@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use plimsoll_kernels::tuned::{
+use plimsoll_kernels::{
     Access, Contraction, Expr, Fused, Isa, Layout, Loop, Packing, Product, Sink,
 };
 use plimsoll_tensor::{DType, Dims, Result, TensorType};
@@ -71,7 +71,7 @@ impl Preparer<'_> {
                 self.graph.add_buffer(TensorType::new(load.dtype, &shape), Home::Arena, source);
             let to = Access { buffer, dtype: load.dtype, layout: Layout::ordered(&shape, &order) };
             let exprs = vec![Expr::Load(std::mem::replace(load, to.clone()))];
-            copies.push(Loop { shape, exprs, sinks: vec![Sink { value: 0, to, fold: None }] });
+            copies.push(Loop { shape, exprs, sinks: vec![Sink { value: 0, to, reduction: None }] });
         }
         copies
     }

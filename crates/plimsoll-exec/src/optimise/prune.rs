@@ -1,6 +1,6 @@
 //! Drops the tasks, and the stores of fused loops, whose results nothing reads.
 
-use plimsoll_kernels::tuned::{Expr, Loop};
+use plimsoll_kernels::{Expr, Loop};
 
 use crate::graph::{Graph, Work};
 

@@ -1,19 +1,35 @@
 //! Runs a program of constants once, as folding does.
 
 use plimsoll_ir::Module;
-use plimsoll_sync::Pool;
+use plimsoll_sync::{Pool, Subnormals, Watch};
 use plimsoll_tensor::{BlobStore, Limits, Result, Tensor};
 
 use super::{Bindings, Executor, Storage};
 use crate::{Backend, Draft, PlanOptions};
 
 /// The results of `module` under the `plain` backend, with zeros for any arguments that it has.
+/// Subnormal numbers are flushed to zero.
 pub fn evaluate(module: &Module, store: &BlobStore, limits: &Limits) -> Result<Vec<Tensor>> {
-    let options =
-        PlanOptions { backend: Backend::Plain, limits: limits.clone(), ..PlanOptions::default() };
-    let plan = Draft::new(module, &options)?.finish(store)?;
+    evaluate_with(module, store, limits, Subnormals::default(), Watch::never())
+}
+
+/// As [`evaluate`], with a choice about subnormals and a way to stop it.
+pub fn evaluate_with(
+    module: &Module,
+    store: &BlobStore,
+    limits: &Limits,
+    subnormals: Subnormals,
+    watch: &Watch,
+) -> Result<Vec<Tensor>> {
+    let options = PlanOptions {
+        backend: Backend::Plain,
+        limits: limits.clone(),
+        subnormals,
+        ..PlanOptions::default()
+    };
+    let plan = Draft::watched(module, &options, watch)?.finish_watched(store, watch)?;
     let mut executor = Executor::bind(plan, Bindings::default(), &Pool::new(1)?, store.ledger())?;
-    executor.run()?;
+    executor.run_with(None, watch)?;
     let results = executor.into_slots().into_iter().skip(module.arguments().len());
     let tensors = results.zip(module.results()).map(|(slot, (_, ty))| match slot.0 {
         Storage::Owned(buffer) => Tensor::new(ty.clone(), buffer),

@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use plimsoll_ir::Port;
-use plimsoll_kernels::tuned::Span;
-use plimsoll_sync::{Canceller, Pool};
+use plimsoll_kernels::Span;
+use plimsoll_sync::{Canceller, Pool, Watch};
 use plimsoll_tensor::{Buffer, Error, Ledger, Owner, Reservation, Result};
 
-use super::watch::Watch;
 use super::{Arena, Bindings, Slot, machine};
 use crate::plan::FIXED_BASES;
 use crate::{Plan, Request, Summary};
@@ -72,10 +71,8 @@ impl<'a> Executor<'a> {
     /// If `index` is out of range.
     pub fn argument_mut(&mut self, index: usize) -> Result<&mut [u8]> {
         let Bound { plan, slots, .. } = &mut self.bound;
-        let name = &plan.summary().arguments[index].0.name;
-        slots[index]
-            .bytes_mut()
-            .ok_or_else(|| Error::invalid(format!("`{name}` is borrowed only to be read")))
+        let (port, _) = &plan.summary().arguments[index];
+        slots[index].bytes_mut().ok_or_else(|| read_only(port))
     }
 
     /// A result's bytes: those of the argument that it replaces, or none if it was not requested.
@@ -94,24 +91,33 @@ impl<'a> Executor<'a> {
         Ok(self.bound.slots[self.slot_of_result(index)].bytes_mut().unwrap_or_default())
     }
 
-    /// The arguments and the results at once, as an optimizer needs them. A result that replaces
-    /// an argument is empty here.
+    /// An argument, to change, and a result at once, as an optimizer needs them. A result that
+    /// replaces an argument is empty here.
+    ///
+    /// # Panics
+    /// If an index is out of range.
     #[doc(hidden)]
-    pub fn split(&mut self) -> (&mut [Slot<'a>], &[Slot<'a>]) {
-        let count = self.argument_count();
-        let (arguments, results) = self.bound.slots.split_at_mut(count);
-        (arguments, results)
+    pub fn argument_and_result(
+        &mut self,
+        argument: usize,
+        result: usize,
+    ) -> Result<(&mut [u8], &[u8])> {
+        let Bound { plan, slots, .. } = &mut self.bound;
+        let ports = &plan.summary().arguments;
+        let (arguments, results) = slots.split_at_mut(ports.len());
+        let bytes = arguments[argument].bytes_mut().ok_or_else(|| read_only(&ports[argument].0))?;
+        Ok((bytes, results[result].bytes()))
     }
 
     /// Runs the plan once. After a failure the results, and the arguments that they replace, are
     /// unspecified, and the executor can run again.
     pub fn run(&mut self) -> Result<()> {
-        self.run_with(None)
+        self.run_with(None, &self.watch())
     }
 
     /// As [`run`](Self::run), in an arena that has been [fitted](Arena::fit) to its plan.
     pub fn run_in(&mut self, arena: &mut Arena) -> Result<()> {
-        self.run_with(Some(arena.memory()))
+        self.run_with(Some(arena.memory()), &self.watch())
     }
 
     /// Stops any later run that takes longer than this.
@@ -146,7 +152,11 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn run_with(&mut self, shared: Option<&mut [u8]>) -> Result<()> {
+    fn watch(&self) -> Watch {
+        Watch::start(Some(&self.canceller), self.timeout)
+    }
+
+    pub(super) fn run_with(&mut self, shared: Option<&mut [u8]>, watch: &Watch) -> Result<()> {
         let Bound { plan, slots, arena, table, .. } = &mut self.bound;
         let (arena, needed) = (shared.unwrap_or(arena), plan.summary().arena_bytes);
         if arena.len() < needed {
@@ -156,14 +166,7 @@ impl<'a> Executor<'a> {
                 "{message}; fit an arena to the executor, and run in that"
             )));
         }
-        machine::run(
-            &plan.0,
-            arena,
-            slots,
-            table,
-            &self.pool,
-            &Watch::start(&self.canceller, self.timeout),
-        )
+        machine::run(&plan.0, arena, slots, table, &self.pool, watch)
     }
 }
 
@@ -189,6 +192,10 @@ impl<'a> Bound<'a> {
         let table = vec![Span::EMPTY; spans].into();
         Ok(Self { plan, slots: slots.into(), arena, table, reservation })
     }
+}
+
+fn read_only(argument: &Port) -> Error {
+    Error::invalid(format!("`{}` is borrowed only to be read", argument.name))
 }
 
 /// Checks what `bindings` gives, and returns the bytes of what it does not.

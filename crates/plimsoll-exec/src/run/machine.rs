@@ -8,13 +8,12 @@
 use std::cell::Cell;
 use std::{ptr, slice};
 
-use plimsoll_kernels::general::{Host, Scalar};
-use plimsoll_kernels::tuned::{Crew, ScalarOp, Span};
-use plimsoll_sync::{Pool, Team};
+use plimsoll_kernels::{Host, Scalar};
+use plimsoll_kernels::{RunContext, ScalarOp, Span};
+use plimsoll_sync::{FloatMode, Pool, Team, Watch};
 use plimsoll_tensor::{Error, Result};
 
 use super::Slot;
-use super::watch::Watch;
 use crate::graph::{Call, Callee};
 use crate::plan::{Action, Shared};
 
@@ -29,7 +28,7 @@ pub(super) fn run(
     slots: &mut [Slot<'_>],
     table: &mut [Span],
     pool: &Pool,
-    watch: &Watch<'_>,
+    watch: &Watch,
 ) -> Result<()> {
     let (spans, bases) = table.split_at_mut(plan.code.places.len());
     let arena = if arena.is_empty() { Span::EMPTY } else { Span::exclusive(arena) };
@@ -49,18 +48,21 @@ pub(super) fn run(
 
     // A plan for fewer threads has no scratch for the others.
     let team = if pool.threads() <= plan.threads { pool.team() } else { Team::alone() };
-    let crew = Crew { team: &team, is_stopped: &|| watch.is_stopped() };
+    let context = RunContext { team: &team, is_stopped: &|| watch.is_stopped() };
     let spans = Cell::from_mut(spans).as_slice_of_cells();
     watch.check()?;
-    Machine { plan, spans, crew, watch, iterations: 0 }.run_from(0).map(drop)
+    let mut machine =
+        Machine { plan, spans, context, watch, callers_mode: FloatMode::current(), iterations: 0 };
+    plan.subnormals.during(|| machine.run_from(0).map(drop))
 }
 
 struct Machine<'a> {
     plan: &'a Shared,
     /// One for each place. Only those that a call lends to its callee ever change.
     spans: &'a [Cell<Span>],
-    crew: Crew<'a>,
-    watch: &'a Watch<'a>,
+    context: RunContext<'a>,
+    watch: &'a Watch,
+    callers_mode: FloatMode,
     iterations: u64,
 }
 
@@ -79,11 +81,11 @@ impl<'a> Machine<'a> {
                         ScalarOp::run_all(&code.scalars[ops.clone()], fixed(cells));
                     }
                     Action::Fused(fused) => {
-                        fused.run(fixed(cells), self.crew);
+                        fused.run(fixed(cells), self.context);
                         self.watch.check()?;
                     }
                     Action::Product(product) => {
-                        product.run(fixed(cells), self.crew);
+                        product.run(fixed(cells), self.context);
                         self.watch.check()?;
                     }
                     Action::Call(call) => {
@@ -154,7 +156,7 @@ impl<'a> Machine<'a> {
             )));
         }
         if self.iterations.is_multiple_of(ITERATIONS_PER_CHECK) {
-            self.watch.check()
+            Ok(self.watch.check()?)
         } else {
             Ok(())
         }
@@ -185,7 +187,9 @@ impl<'a> Machine<'a> {
             Callee::Custom { function, site, .. } => {
                 let place =
                     |error: Error| error.at(format_args!("the custom call `{}`", site.target()));
-                function.0.run(site, inputs, outputs, scratch).map_err(place)
+                self.callers_mode
+                    .during(|| function.0.run(site, inputs, outputs, scratch))
+                    .map_err(place)
             }
         }
     }
@@ -219,7 +223,7 @@ impl Host for Regions<'_, '_> {
     }
 
     fn poll(&mut self) -> Result<()> {
-        self.machine.watch.check()
+        Ok(self.machine.watch.check()?)
     }
 }
 

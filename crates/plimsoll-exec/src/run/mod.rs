@@ -5,9 +5,9 @@ mod evaluate;
 mod executor;
 mod machine;
 mod storage;
-mod watch;
 
 pub use arena::Arena;
-pub use evaluate::evaluate;
+pub use evaluate::{evaluate, evaluate_with};
 pub use executor::Executor;
-pub use storage::{Bindings, Slot, Storage};
+use storage::Slot;
+pub use storage::{Bindings, Storage};

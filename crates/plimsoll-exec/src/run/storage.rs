@@ -51,7 +51,7 @@ impl<'a> Bindings<'a> {
 
 /// A bound argument or result.
 #[derive(Debug)]
-pub struct Slot<'a>(pub(super) Storage<'a>);
+pub(super) struct Slot<'a>(pub(super) Storage<'a>);
 
 impl<'a> Slot<'a> {
     /// Checks `storage` for `len` bytes of `ty`, and returns the bytes that must be allocated.
@@ -106,7 +106,7 @@ impl<'a> Slot<'a> {
     }
 
     /// The bytes.
-    pub fn bytes(&self) -> &[u8] {
+    pub(super) fn bytes(&self) -> &[u8] {
         match &self.0 {
             Storage::Allocate => &[],
             Storage::Owned(buffer) => buffer,
@@ -116,7 +116,7 @@ impl<'a> Slot<'a> {
     }
 
     /// The bytes, to change, unless they are a shared borrow.
-    pub fn bytes_mut(&mut self) -> Option<&mut [u8]> {
+    pub(super) fn bytes_mut(&mut self) -> Option<&mut [u8]> {
         match &mut self.0 {
             Storage::Allocate | Storage::Shared(_) => None,
             Storage::Owned(buffer) => Some(buffer),

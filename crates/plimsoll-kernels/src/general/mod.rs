@@ -25,7 +25,7 @@ mod window;
 use std::fmt::Debug;
 
 use call::Call;
-pub use element::ElementKernel;
+pub(crate) use element::ElementKernel;
 use get_size2::{GetSize, GetSizeTracker};
 use plimsoll_ir::{Idiom, Op};
 use plimsoll_tensor::{Error, Result, TensorType};
@@ -89,6 +89,7 @@ impl Kernel {
         operands: &[&TensorType],
         results: &[&TensorType],
         idioms: &[Idiom],
+        _isa: crate::Isa,
     ) -> Result<Self> {
         let updated = match op {
             Op::DynamicUpdateSlice | Op::Scatter(_) => results.len(),

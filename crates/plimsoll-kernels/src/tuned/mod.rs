@@ -7,8 +7,8 @@
 #![allow(unsafe_code)]
 #![allow(unsafe_op_in_unsafe_fn, reason = "each unsafe function states one contract for its body")]
 
+mod context;
 mod copy;
-mod crew;
 mod fused;
 mod isa;
 mod layout;
@@ -16,8 +16,8 @@ mod math;
 mod product;
 mod scalar;
 
-pub use crew::{Crew, Span};
-pub use fused::{Expr, Fold, Fused, Loop, Sink};
+pub use context::{RunContext, Span};
+pub use fused::{Expr, Fused, Loop, Reduction, Sink};
 pub use isa::Isa;
 pub use layout::{Access, Layout, Strides};
 pub use product::{Axis, Contraction, Packing, Product};

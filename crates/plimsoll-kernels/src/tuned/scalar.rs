@@ -13,6 +13,8 @@ use crate::general::ElementKernel;
 pub struct ScalarOp {
     code: Code,
     arity: u8,
+    op: Elementwise,
+    dtype: DType,
     general: ElementKernel,
 }
 
@@ -132,13 +134,18 @@ impl ScalarOp {
     /// `dtype` is that of the operands, a select's predicate aside.
     pub fn new(op: Elementwise, dtype: DType) -> Result<Self> {
         let general = ElementKernel::new(op, dtype)?;
-        Ok(Self { code: Code::of(op, dtype), arity: op.arity() as u8, general })
+        Ok(Self { code: Code::of(op, dtype), arity: op.arity() as u8, op, dtype, general })
     }
 
     /// The instruction that copies `bytes`, if there is one.
     pub fn copy(bytes: usize) -> Option<Self> {
         let dtype = [DType::U32, DType::U64].into_iter().find(|dtype| dtype.width() == bytes)?;
         Self::new(Elementwise::Convert(dtype), dtype).ok()
+    }
+
+    /// What it computes, and the type of its operands, a select's predicate aside.
+    pub fn op(&self) -> (Elementwise, DType) {
+        (self.op, self.dtype)
     }
 
     /// How many spans it takes.

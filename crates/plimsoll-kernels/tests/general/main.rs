@@ -7,7 +7,7 @@ mod spectra;
 mod sums;
 
 use plimsoll_ir::{Idiom, Op};
-use plimsoll_kernels::general::{Host, Kernel, Scalar};
+use plimsoll_kernels::{Host, Kernel, Scalar};
 use plimsoll_tensor::{Buffer, Element, Ledger, Owner, Result, Tensor, TensorType};
 
 /// Every region in these tests is an idiom.
@@ -32,7 +32,14 @@ fn run(op: Op, idiom: Idiom, operands: &[&Tensor], results: &[TensorType]) -> Ve
     let rubbish =
         |len| Buffer::copy_of(&vec![0xFF; len], &Ledger::unlimited(), Owner::Data).unwrap();
     let types = Vec::from_iter(operands.iter().map(|operand| operand.ty()));
-    let kernel = Kernel::prepare(&op, &types, &Vec::from_iter(results), &[idiom]).unwrap();
+    let kernel = Kernel::prepare(
+        &op,
+        &types,
+        &Vec::from_iter(results),
+        &[idiom],
+        plimsoll_kernels::Isa::detect().unwrap(),
+    )
+    .unwrap();
     let (updated, inputs) = operands.split_at(kernel.updated());
     let mut buffers = Vec::from_iter(results.iter().map(|ty| rubbish(ty.bytes())));
     buffers.iter_mut().zip(updated).for_each(|(buffer, x)| buffer.copy_from_slice(x.bytes()));

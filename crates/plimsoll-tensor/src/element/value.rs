@@ -4,6 +4,23 @@ use bytemuck::pod_read_unaligned as get;
 
 use crate::{DType, bf16, f16};
 
+/// Spelled out, so that a new float type is a compile error below.
+macro_rules! not_a_float {
+    () => {
+        DType::Bool
+            | DType::I8
+            | DType::I16
+            | DType::I32
+            | DType::I64
+            | DType::U8
+            | DType::U16
+            | DType::U32
+            | DType::U64
+            | DType::C64
+            | DType::C128
+    };
+}
+
 #[doc(hidden)]
 impl DType {
     /// The value of an integer of this type.
@@ -20,7 +37,8 @@ impl DType {
             Self::F16 => get::<f16>(bytes).into(),
             Self::BF16 => get::<bf16>(bytes).into(),
             Self::F32 => get::<f32>(bytes).into(),
-            _ => get(bytes),
+            Self::F64 => get(bytes),
+            not_a_float!() => unreachable!("{self} is not a real float"),
         }
     }
 
@@ -31,7 +49,8 @@ impl DType {
             Self::F16 => f16::from_f32(round_to_odd(value)).to_bits().into(),
             Self::BF16 => bf16::from_f32(round_to_odd(value)).to_bits().into(),
             Self::F32 => (value as f32).to_bits().into(),
-            _ => value.to_bits(),
+            Self::F64 => value.to_bits(),
+            not_a_float!() => unreachable!("{self} is not a real float"),
         }
     }
 }

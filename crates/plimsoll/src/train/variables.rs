@@ -168,9 +168,8 @@ fn check_pair(given: &Given, executor: &Executor<'_>, result: usize) -> Result<(
 
 /// A tensor, to change, and its result.
 fn pair<'a>(executor: &'a mut Executor<'_>, bound: &Bound) -> (&'a mut [u8], &'a [u8]) {
-    let (arguments, results) = executor.inner.split();
-    let tensor = arguments[bound.argument].bytes_mut().expect("a trainer owns its arguments");
-    (tensor, results[bound.result].bytes())
+    let pair = executor.inner.argument_and_result(bound.argument, bound.result);
+    pair.expect("a trainer owns its arguments")
 }
 
 struct Gradients<'a> {

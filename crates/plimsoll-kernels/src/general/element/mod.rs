@@ -19,20 +19,20 @@ use super::number::{Number, by_dtype};
 
 /// One elementwise op on one element type, over runs of equal length.
 #[derive(Clone, Copy, Debug, GetSize)]
-pub struct ElementKernel {
+pub(crate) struct ElementKernel {
     op: Elementwise,
     dtype: DType,
 }
 
 impl ElementKernel {
     /// `dtype` is that of the operands, a select's predicate aside.
-    pub fn new(op: Elementwise, dtype: DType) -> Result<Self> {
+    pub(crate) fn new(op: Elementwise, dtype: DType) -> Result<Self> {
         op.result_dtype(dtype).map_err(|error| error.at(op.name()))?;
         Ok(Self { op, dtype })
     }
 
     /// Fills `output` from as many elements of each input.
-    pub fn run(&self, inputs: &[&[u8]], output: &mut [u8]) {
+    pub(crate) fn run(&self, inputs: &[&[u8]], output: &mut [u8]) {
         use BinaryOp::{Add, Maximum, Minimum, Multiply};
         let Self { op, dtype } = *self;
         match op {

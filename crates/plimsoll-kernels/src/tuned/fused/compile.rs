@@ -164,7 +164,7 @@ impl<'a> Emitter<'a> {
                 values[operand].spread |= matches!(choice, Selected::General(..));
             }
         }
-        for sink in source.sinks.iter().filter(|sink| sink.fold.is_some()) {
+        for sink in source.sinks.iter().filter(|sink| sink.reduction.is_some()) {
             values[sink.value].spread = true;
         }
         let mut uniforms = Vec::new();
@@ -215,7 +215,7 @@ impl<'a> Emitter<'a> {
                 let to = self.define(index);
                 self.release(&late);
                 let direct = sinks.clone().find(|(sink, access)| {
-                    sink.fold.is_none() && self.tiling.strides(*access)[1] == 1
+                    sink.reduction.is_none() && self.tiling.strides(*access)[1] == 1
                 });
                 written_at = direct.map(|(_, access)| (access, self.instructions.len()));
                 let store = direct.map(|(_, access)| access as u16);
@@ -235,7 +235,7 @@ impl<'a> Emitter<'a> {
         }
         for (sink, access) in sinks {
             let to = self.port(access, width);
-            let instruction = match (sink.fold, self.values[index].load) {
+            let instruction = match (sink.reduction, self.values[index].load) {
                 (Some(fold), _) => Instruction::Fold {
                     from: self.read(&[index])[0],
                     to,

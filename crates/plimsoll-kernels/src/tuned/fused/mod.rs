@@ -58,17 +58,17 @@ pub struct Sink {
     /// Has a zero stride on the reduced axes, and on no other that is longer than 1.
     pub to: Access,
     /// How elements that go to one place are combined. Such a sink fills its whole buffer.
-    pub fold: Option<Fold>,
+    pub reduction: Option<Reduction>,
 }
 
 /// A commutative and associative op, and where it starts.
 #[derive(Clone, Copy, Debug, GetSize)]
-pub struct Fold {
+pub struct Reduction {
     op: BinaryOp,
     initial: u64,
 }
 
-impl Fold {
+impl Reduction {
     /// The fold of `op` from the element `initial`, if there is a tuned one.
     pub fn new(op: BinaryOp, dtype: DType, initial: &[u8]) -> Option<Self> {
         fold::folder(Isa::available().next()?, op, dtype)?;
@@ -126,7 +126,7 @@ impl Loop {
 
     /// Whether each axis is reduced, if any sink folds.
     pub fn reduced_axes(&self) -> Option<SmallVec<[bool; 8]>> {
-        let sink = self.sinks.iter().find(|sink| sink.fold.is_some())?;
+        let sink = self.sinks.iter().find(|sink| sink.reduction.is_some())?;
         let axes = self.shape.iter().zip(&sink.to.layout.strides);
         Some(axes.map(|(&size, &stride)| size > 1 && stride == 0).collect())
     }
@@ -176,7 +176,7 @@ impl Fused {
         let program = Program::new(source, &tiling, isa)?;
         let cycles = (source.elements() / LANES).saturating_mul(program.cycles_per_chunk);
         tiling.cut(program.tile_capacity(), cycles);
-        let tasks = super::crew::task_count(cycles, tiling.jobs(), threads);
+        let tasks = super::context::task_count(cycles, tiling.jobs(), threads);
         Ok(Self { tiling, program, threads: if tasks == 1 { 1 } else { threads }, tasks })
     }
 

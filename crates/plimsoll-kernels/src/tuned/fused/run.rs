@@ -11,7 +11,7 @@ use super::fold::{Folding, Start};
 use super::lanewise::{Pass, Strip};
 use super::{Fused, LANES};
 use crate::tuned::copy::{Grid, Transfer};
-use crate::tuned::{Crew, Span};
+use crate::tuned::{RunContext, Span};
 
 const LINE: usize = 64;
 const TILES_PER_POLL: usize = 1024;
@@ -21,11 +21,11 @@ impl Fused {
     /// `spans` must be as the type describes, with scratch aligned to 64 bytes. The sinks and the
     /// scratch must be writable and overlap nothing, except as [`may_overwrite`](Self::may_overwrite)
     /// allows for every load of a buffer.
-    pub unsafe fn run(&self, spans: &[Span], crew: Crew<'_>) {
+    pub unsafe fn run(&self, spans: &[Span], context: RunContext<'_>) {
         let scratch = spans[self.tiling.offsets.len()].part(0, self.scratch_bytes());
         let partials = scratch.part(self.threads * self.worker_bytes(), self.partial_bytes());
-        let is_stopped = crew.is_stopped;
-        crew.share(self.tiling.jobs(), self.tasks, |worker, jobs| {
+        let is_stopped = context.is_stopped;
+        context.share(self.tiling.jobs(), self.tasks, |worker, jobs| {
             let scratch = scratch.part(worker * self.worker_bytes(), self.worker_bytes());
             Worker::new(self, spans, scratch).run(jobs, partials, is_stopped);
         });

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{LANES, Loop};
 use crate::tuned::Access;
-use crate::tuned::crew::CYCLES_WORTH_SHARING;
+use crate::tuned::context::CYCLES_WORTH_SHARING;
 
 /// An axis, or several that every access walks as one.
 #[derive(Debug, GetSize)]
@@ -142,7 +142,7 @@ fn joined_axes(source: &Loop) -> Vec<Axis> {
 /// The axis along which moving the elements costs least. A movable load can be given any layout.
 fn column_axis(axes: &[Axis], source: &Loop, is_movable: impl Fn(&Access) -> bool) -> usize {
     let loads = source.loads().map(|load| if is_movable(load) { 8 } else { 64 });
-    let sinks = source.sinks.iter().map(|sink| if sink.fold.is_some() { 192 } else { 64 });
+    let sinks = source.sinks.iter().map(|sink| if sink.reduction.is_some() { 192 } else { 64 });
     let striding_costs: SmallVec<[usize; 8]> = loads.chain(sinks).collect();
     let cost = |axis: &Axis| -> usize {
         let per_row = 512 / axis.size + usize::from(!axis.size.is_multiple_of(LANES)) * 4;

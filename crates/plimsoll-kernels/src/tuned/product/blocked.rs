@@ -13,7 +13,7 @@ use super::blocking::{self, BAND, Blocking, Right};
 use super::micro::{LINE, ROWS, Real, Tile, micro};
 use super::pack::{Packer, Packing, even_run};
 use crate::tuned::isa::{Compiled, Isa};
-use crate::tuned::{Crew, Span};
+use crate::tuned::{RunContext, Span};
 
 const PRODUCTS_PER_POLL: usize = 1 << 22;
 
@@ -108,12 +108,12 @@ impl<T: Real> Blocked<T> {
         [left, right, spill, tables].map(|bytes| bytes.next_multiple_of(64))
     }
 
-    pub(super) unsafe fn run(&self, spans: &[Span], crew: Crew<'_>) {
+    pub(super) unsafe fn run(&self, spans: &[Span], context: RunContext<'_>) {
         let [batch, rows, columns, _] = self.groups.sizes();
         let [height, width, _] = self.blocking.block;
         let (down, across) = (rows.div_ceil(height), columns.div_ceil(width));
-        let is_stopped = crew.is_stopped;
-        crew.share(batch * down * across, self.blocking.tasks, |worker, blocks| {
+        let is_stopped = context.is_stopped;
+        context.share(batch * down * across, self.blocking.tasks, |worker, blocks| {
             let mut worker = Worker::new(self, spans, worker);
             for index in blocks {
                 let (row, column) = (index / across % down * height, index % across * width);

@@ -5,7 +5,7 @@ use get_size2::GetSize;
 use super::axes::{Groups, LEFT, RESULT, RIGHT};
 use super::micro::{ROWS, WIDE};
 use crate::tuned::Isa;
-use crate::tuned::crew::task_count;
+use crate::tuned::context::task_count;
 
 /// The rows that pass over a panel, which stay in the second cache.
 pub(super) const BAND: usize = 12 * ROWS;

@@ -8,9 +8,9 @@ use plimsoll_tensor::DType;
 
 use super::axes::{Groups, LEFT, RESULT, RIGHT};
 use super::micro::Real;
-use crate::tuned::crew::task_count;
+use crate::tuned::context::task_count;
 use crate::tuned::isa::{Compiled, Isa, Routine, Target, prefetch};
-use crate::tuned::{Crew, Span};
+use crate::tuned::{RunContext, Span};
 
 /// The columns that are summed side by side.
 const COLUMNS: usize = 4;
@@ -53,14 +53,14 @@ impl Dots {
         Self { groups, routine, tasks }
     }
 
-    pub(super) unsafe fn run(&self, spans: &[Span], crew: Crew<'_>) {
+    pub(super) unsafe fn run(&self, spans: &[Span], context: RunContext<'_>) {
         let groups = &self.groups;
         let [batch, rows, columns, depth] = groups.sizes();
         let (quartets, width) = (columns.div_ceil(COLUMNS), groups.dtypes[RESULT].width() as isize);
         let spans = [spans[groups.operands[0]], spans[groups.operands[1]], spans[RESULT]];
         let ahead = groups.columns.innermost(RIGHT) * width * COLUMNS as isize;
-        let is_stopped = crew.is_stopped;
-        crew.share(batch * quartets, self.tasks, |_, units| {
+        let is_stopped = context.is_stopped;
+        context.share(batch * quartets, self.tasks, |_, units| {
             for unit in units {
                 if unit % 1024 == 1023 && is_stopped() {
                     return;

@@ -20,7 +20,7 @@ use self::blocked::Blocked;
 use self::dots::Dots;
 pub use self::pack::Packing;
 use self::tiny::Tiny;
-use super::{Access, Crew, Isa, Layout, Span};
+use super::{Access, Isa, Layout, RunContext, Span};
 
 /// One index of a [`Contraction`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, GetSize)]
@@ -129,11 +129,11 @@ impl Product {
     /// # Safety
     /// `spans` must be as the type describes, each aligned to its elements and the scratch to 64
     /// bytes. The result and the scratch must be writable and overlap nothing.
-    pub unsafe fn run(&self, spans: &[Span], crew: Crew<'_>) {
+    pub unsafe fn run(&self, spans: &[Span], context: RunContext<'_>) {
         match &self.0 {
-            Method::Blocked32(blocked) => blocked.run(spans, crew),
-            Method::Blocked64(blocked) => blocked.run(spans, crew),
-            Method::Dots(dots) => dots.run(spans, crew),
+            Method::Blocked32(blocked) => blocked.run(spans, context),
+            Method::Blocked64(blocked) => blocked.run(spans, context),
+            Method::Dots(dots) => dots.run(spans, context),
             Method::Tiny(tiny) => tiny.run(spans),
         }
     }

@@ -66,14 +66,14 @@ impl Span {
 
 /// The threads of one run.
 #[derive(Clone, Copy)]
-pub struct Crew<'a> {
+pub struct RunContext<'a> {
     /// Must have no more workers than the kernel was prepared for.
     pub team: &'a Team<'a>,
     /// Whether to give up. Long kernels ask now and then, and leave their results unspecified.
     pub is_stopped: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl Crew<'_> {
+impl RunContext<'_> {
     /// Calls `work(worker, units)` on `tasks` ranges that together cover `0..units`.
     pub(super) fn share(
         &self,
@@ -89,9 +89,9 @@ impl Crew<'_> {
     }
 }
 
-impl fmt::Debug for Crew<'_> {
+impl fmt::Debug for RunContext<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Crew").field("team", self.team).finish_non_exhaustive()
+        f.debug_struct("RunContext").field("team", self.team).finish_non_exhaustive()
     }
 }
 
