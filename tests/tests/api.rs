@@ -1,26 +1,6 @@
-//! The public API, as snapshots: what is in them is kept working for good.
+//! What the public API promises and `cargo-semver-checks` cannot see. See `docs/stability.md`.
 
-mod surface;
-
-use surface::Workspace;
-
-#[test]
-fn the_public_api_is_as_reviewed() {
-    for (name, text) in Workspace::read().outlines() {
-        insta::with_settings!({ omit_expression => true }, {
-            insta::assert_snapshot!(name, text);
-        });
-    }
-}
-
-/// Or else upgrading a dependency, or changing what is hidden, would break users.
-#[test]
-fn what_is_promised_names_only_what_is_promised() {
-    let leaks = Workspace::read().leaks();
-    assert!(leaks.is_empty(), "{}", leaks.join("\n"));
-}
-
-/// `Send` and `Sync` follow from private fields, so no snapshot shows them.
+/// `Send` and `Sync` follow from private fields, so they are easy to lose by accident.
 mod threads {
     use plimsoll::{files, optim};
     use plimsoll_cache as cache;
