@@ -6,6 +6,7 @@ use plimsoll_ir::Module;
 use plimsoll_tensor::{BlobStore, Error, Limits, Result};
 
 use crate::encoding::as_utf8;
+use crate::fingerprint::{Both, Fingerprint, Recorder};
 use crate::lower::Lowering;
 use crate::source::Source;
 use crate::{Format, Visitor, jaxpr, stablehlo};
@@ -31,6 +32,21 @@ impl Decoder {
         let mut lowering = Lowering::new(self).map_err(|error| error.at(name))?;
         self.visit(name, reader, &mut lowering)?;
         lowering.into_module().map_err(|error| error.at(name))
+    }
+
+    /// As [`decode`](Self::decode), and takes the program's fingerprint in the same reading.
+    #[doc(hidden)]
+    pub fn decode_with_fingerprint(
+        &self,
+        name: &str,
+        reader: &mut dyn Read,
+    ) -> Result<(Module, Fingerprint)> {
+        let place = |error: Error| error.at(name);
+        let mut recorder = Recorder::new(self.store.ledger()).map_err(place)?;
+        let mut lowering = Lowering::new(self).map_err(place)?;
+        self.visit(name, reader, &mut Both(&mut recorder, &mut lowering))?;
+        let fingerprint = recorder.into_fingerprint().map_err(place)?;
+        Ok((lowering.into_module().map_err(place)?, fingerprint))
     }
 
     /// Shows `visitor` every node of a program, those of nested programs included.

@@ -38,6 +38,7 @@
 mod decoder;
 mod diagnostics;
 mod encoding;
+mod fingerprint;
 mod format;
 mod jaxpr;
 mod lower;
@@ -48,6 +49,8 @@ mod stablehlo;
 mod visitor;
 
 pub use decoder::Decoder;
+#[doc(hidden)]
+pub use fingerprint::Fingerprint;
 pub use format::Format;
 pub use parameter::{Parameter, Parameters, Text};
 pub use visitor::{

@@ -90,8 +90,14 @@ impl Compaction {
             }
         }
         let (runtime, module) = (program.runtime(), compact(program, &kept, &frozen)?);
+        // The fingerprint follows what was asked for, and not what the passes made of it.
+        let mut fingerprint = program.fingerprint(&frozen);
+        if !kept.is_empty() && kept.len() < program.results().len() {
+            fingerprint = fingerprint.with_results(&kept);
+        }
+        let (name, source_size) = (program.name(), program.source_size());
         Ok(Compacted {
-            program: Program::new(runtime, program.name(), module, program.source_size())?,
+            program: Program::new(runtime, name, module, source_size, fingerprint)?,
             weights: Weights::of_literals(runtime, separate)?,
         })
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use std::{fmt, iter};
 
 use plimsoll_cache::Anchor;
-use plimsoll_decode::Decoder;
+use plimsoll_decode::{Decoder, Fingerprint};
+use plimsoll_ir::op::Literal;
 use plimsoll_ir::{Constants, Module, Op};
 use plimsoll_tensor::{BlobId, Owner, Reservation, Result};
 
@@ -27,6 +28,7 @@ struct Shared {
     arguments: Signature,
     results: Signature,
     source_size: ProgramSize,
+    fingerprint: Fingerprint,
     runtime: Runtime,
     _reservation: Reservation,
 }
@@ -45,10 +47,11 @@ pub struct ProgramSize {
 }
 
 impl Program {
-    pub(crate) fn load(runtime: &Runtime, name: &str, reader: impl Read) -> Result<Self> {
-        let decoded = Decoder::new(&runtime.0.store, runtime.limits()).decode(name, reader)?;
+    pub(crate) fn load(runtime: &Runtime, name: &str, reader: &mut dyn Read) -> Result<Self> {
+        let decoder = Decoder::new(&runtime.0.store, runtime.limits());
+        let (decoded, fingerprint) = decoder.decode_with_fingerprint(name, reader)?;
         let live = runtime.compactor().compact(&decoded).map_err(|error| error.at(name))?;
-        Self::new(runtime, name, live, ProgramSize::of(&decoded))
+        Self::new(runtime, name, live, ProgramSize::of(&decoded), fingerprint)
     }
 
     pub(crate) fn new(
@@ -56,6 +59,7 @@ impl Program {
         name: &str,
         module: Module,
         source: ProgramSize,
+        fingerprint: Fingerprint,
     ) -> Result<Self> {
         let arguments = Signature::new(Side::Arguments, module.arguments());
         let results = Signature::new(Side::Results, module.results());
@@ -69,6 +73,7 @@ impl Program {
             arguments,
             results,
             source_size: source,
+            fingerprint,
             runtime: runtime.clone(),
         })))
     }
@@ -126,6 +131,13 @@ impl Program {
 
     pub(crate) fn module(&self) -> &Arc<Module> {
         &self.0.module
+    }
+
+    /// What it computes once the weights in `frozen` stand for its arguments, as a hash that does
+    /// not depend on this release's passes.
+    pub(crate) fn fingerprint(&self, frozen: &[Option<&Literal>]) -> Fingerprint {
+        let weights = frozen.iter().enumerate().filter_map(|(index, at)| Some((index, (*at)?)));
+        weights.fold(self.0.fingerprint, |sum, (index, weight)| sum.with_frozen(index, weight))
     }
 
     pub(crate) fn anchor(&self) -> &Anchor {

@@ -137,8 +137,8 @@ impl Runtime {
     }
 
     /// As [`load`](Self::load), from any reader, such as `text.as_bytes()`. Messages use `name`.
-    pub fn load_from(&self, name: &str, reader: impl Read) -> Result<Program> {
-        Program::load(self, name, reader)
+    pub fn load_from(&self, name: &str, mut reader: impl Read) -> Result<Program> {
+        Program::load(self, name, &mut reader)
     }
 
     /// Loads every tensor of a safetensors, npz or npy file as weights.

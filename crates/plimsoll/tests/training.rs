@@ -153,19 +153,27 @@ fn resuming_at_any_step_gives_the_bits_of_an_unbroken_run() {
 /// The run that wrote `tests/checkpoints`, after 13 steps: halfway through a pass and through an
 /// update, with RAdam rectifying. Neither the run nor those files may change.
 fn archived_run(bench: &Bench) -> TrainerBuilder {
-    let recipe = multi_steps(2).then(radam(linear_schedule(1e-2, 0.0, 20)));
-    bench.builder("loss.mlir").seed(5).optimizer(recipe)
+    bench.builder("loss.mlir").seed(5).optimizer(archived_recipe())
 }
 
+fn archived_recipe() -> plimsoll::optim::Chain {
+    multi_steps(2).then(radam(linear_schedule(1e-2, 0.0, 20)))
+}
+
+const ARCHIVED: [(&str, &[u8]); 2] = [
+    ("1", include_bytes!("checkpoints/format-1.safetensors")),
+    ("2", include_bytes!("checkpoints/format-2.safetensors")),
+];
+
 #[test]
-fn a_checkpoint_of_format_1_is_read_whole_and_resumed() {
+fn a_checkpoint_of_each_format_is_read_whole_and_resumed_as_it_was_committed() {
+    ARCHIVED.into_iter().for_each(|(version, bytes)| resume_archived(version, bytes));
+}
+
+fn resume_archived(version: &str, bytes: &'static [u8]) {
     let bench = Bench::new();
-    // The digest of a program holds within one release, so read this as a later release would.
-    let mut bytes = include_bytes!("checkpoints/format-1.safetensors").to_vec();
-    let writer = bytes.windows(14).position(|text| text == b"plimsoll 0.1.0").unwrap();
-    bytes[writer..][..14].copy_from_slice(b"plimsoll 0.0.0");
-    let mut file = bench.runtime.open_tensors_from("format-1", bytes).unwrap();
-    assert_eq!(file.metadata("version"), Some("1"));
+    let mut file = bench.runtime.open_tensors_from("archived", bytes).unwrap();
+    assert_eq!(file.metadata("version"), Some(version));
     let tensors: Vec<_> = (0..file.entries().len()).map(|at| file.read(at).unwrap()).collect();
     assert_eq!(tensors.len(), 9);
     let stored = ["b", "w"].map(|key| tensors[file.find(key).unwrap()].bytes().to_vec());
@@ -184,6 +192,66 @@ fn a_checkpoint_of_format_1_is_read_whole_and_resumed() {
         found.len() == 22 && found.iter().zip(&expected).all(is_close),
         "{found:?}\n{expected:?}"
     );
+}
+
+#[test]
+fn no_flipped_bit_of_a_checkpoint_is_resumed() {
+    let (bench, good) = (Bench::new(), ARCHIVED[1].1);
+    let program = bench.runtime.load(format!("{MODELS}/loss.mlir")).unwrap();
+    let resume = |bytes: Vec<u8>| {
+        let file = bench.runtime.open_tensors_from("flipped", bytes)?;
+        let builder = program.trainer().batch_size(4).seed(5).optimizer(archived_recipe());
+        let builder = builder.params(bench.open("params.npz"));
+        builder.data(bench.open("data.safetensors")).resume(file).bind()
+    };
+    resume(good.to_vec()).unwrap();
+    for bit in 0..8 * good.len() {
+        let mut bytes = good.to_vec();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        assert!(resume(bytes).is_err(), "bit {} of byte {}", bit % 8, bit / 8);
+    }
+}
+
+#[test]
+fn format_1_is_still_checked_as_far_as_it_can_be() {
+    let (bench, good) = (Bench::new(), ARCHIVED[0].1);
+    let refusal = |builder: TrainerBuilder, from: &[u8], to: &[u8]| {
+        let at = good.windows(from.len()).rposition(|bytes| bytes == from).unwrap();
+        let bytes = [&good[..at], to, &good[at + to.len()..]].concat();
+        builder.resume(bench.runtime.open_tensors_from("old", bytes).unwrap()).bind().unwrap_err()
+    };
+    let run = || archived_run(&bench);
+    assert_says(refusal(run(), br#""13""#, br#""12""#), "position in the data disagree");
+    assert_says(refusal(run(), br#""13""#, br#""1x""#), "no valid `step`");
+    assert_says(refusal(run(), &good[good.len() - 4..], b"1234"), "do not match its checksum");
+    assert_says(refusal(run().seed(6), b"{", b"{"), "another order of data");
+    assert_says(refusal(run().optimizer(sgd(0.1)), b"{", b"{"), "another optimizer");
+}
+
+#[test]
+fn a_model_is_its_program_and_its_frozen_weights_however_it_was_saved() {
+    let bench = Bench::new();
+    bench.save("params.npz", &[("w", &[3], &[0.0; 3])]);
+    let text = std::fs::read_to_string(format!("{MODELS}/loss.mlir")).unwrap();
+    let builder = |text: &str, b: f32, is_embedded: bool| {
+        let program = bench.runtime.load_from("loss", text.as_bytes()).unwrap();
+        let b = bench.runtime.weights([("b", bench.runtime.tensor([], &[b]).unwrap())]).unwrap();
+        let builder = match is_embedded {
+            true => program.compaction().weights(b).finish().unwrap().program.trainer(),
+            false => program.trainer().weights(b),
+        };
+        builder.batch_size(4).params(bench.open("params.npz")).data(bench.open("data.safetensors"))
+    };
+    builder(&text, 1.0, false).bind().unwrap().save_checkpoint(bench.path("good")).unwrap();
+    let resume = |builder: TrainerBuilder| builder.resume(bench.open("good")).bind();
+
+    let saved_again = format!("\u{feff}\n\n{}", text.replace("%cst", "%k").replace('\n', "\r\n"));
+    let changed = text.replace("dense<2.000000e+00>", "dense<3.000000e+00>");
+    for is_embedded in [false, true] {
+        resume(builder(&saved_again, 1.0, is_embedded)).unwrap();
+        assert_says(resume(builder(&text, 2.0, is_embedded)).unwrap_err(), "another model");
+        assert_says(resume(builder(&changed, 1.0, is_embedded)).unwrap_err(), "another model");
+    }
 }
 
 #[test]
@@ -212,8 +280,9 @@ fn a_checkpoint_of_another_run_is_refused_with_the_reason() {
         .unwrap();
         refusal(builder(), "bad")
     };
-    assert_says(edited(r#""version":"1""#, r#""version":"2""#), "version 2, which is newer");
-    assert_says(edited(r#""step":"0""#, r#""step":"x""#), "no valid `step`");
+    assert_says(edited(r#""version":"2""#, r#""version":"3""#), "version 3, which is newer");
+    assert_says(edited(r#""step":"0""#, r#""step":"8""#), "metadata does not match its checksum");
+    assert_says(edited(r#""version":"2""#, r#""version":"1""#), "metadata does not match");
     assert_says(edited(r#""w":"#, r#""v":"#), "another model: it has no `w`");
     assert_says(edited("\0".repeat(20).as_str(), "1"), "do not match its checksum");
 }

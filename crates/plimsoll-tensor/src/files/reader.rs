@@ -99,6 +99,12 @@ impl TensorFile {
         self.headers.metadata.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
     }
 
+    /// Every key and value of a safetensors file's metadata.
+    #[doc(hidden)]
+    pub fn all_metadata(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.headers.metadata.iter().map(|(key, value)| (key.as_str(), value.as_str()))
+    }
+
     /// The bytes that the ledger holds for this file's headers.
     #[doc(hidden)]
     pub fn bytes(&self) -> usize {

@@ -11,8 +11,8 @@ use super::checkpoint::{self, Identity};
 use super::supply::{Role, Supply};
 use super::variables::Variables;
 use super::wiring::Wiring;
-use super::{Progress, Trainer, digest};
-use crate::{Backend, Executor, MIB, Program, Weights};
+use super::{Progress, Trainer};
+use crate::{Backend, Executor, MIB, Program, Weights, weights};
 
 const DEFAULT_LEARNING_RATE: f64 = 1e-3;
 const DEFAULT_DATA_BUDGET: usize = 16 * MIB;
@@ -186,7 +186,7 @@ impl TrainerBuilder {
         let runtime = self.program.runtime().clone();
         let mut supply = self.supply()?;
         let wiring = Wiring::new(&self.program, &supply)?;
-        let fingerprint = digest::of_model(&self.program, &self.weights)?;
+        let fingerprint = self.program.fingerprint(&weights::assign(&self.program, &self.weights)?);
         let batch_size = supply.batch_size(self.batch_size)?;
 
         // The binder gets the last handles, so that it frees each weight as it packs it.

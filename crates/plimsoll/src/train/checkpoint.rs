@@ -1,22 +1,29 @@
 //! Checkpoints: a safetensors file of the parameters, the state and the optimizer's state, whose
 //! metadata says where training stands and what it belongs to.
+//!
+//! | Format | Its checksums | Its `model` |
+//! |---|---|---|
+//! | 1 | `checksum`, of the tensors | a hash of one release's compacted IR, which no other can check |
+//! | 2 | also `metadata_checksum` | a [`Fingerprint`], made in the way that `model_scheme` names |
 
 use std::path::Path;
 use std::str::FromStr;
 
+use plimsoll_decode::Fingerprint;
 use plimsoll_optim::Optimizer;
 use plimsoll_tensor::files::{AtomicFile, Format, TensorFile};
 use plimsoll_tensor::{Error, Result, TensorType};
 
 use super::batches::Batches;
-use super::digest::Digest;
+use super::checksum::{self, TensorChecksum};
 use super::variables::Variables;
 use super::{Progress, Trainer};
 use crate::Executor;
 
 const FORMAT: &str = "plimsoll-checkpoint";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const WRITER: &str = concat!("plimsoll ", env!("CARGO_PKG_VERSION"));
+const METADATA_CHECKSUM: &str = "metadata_checksum";
 const OPTIMIZER_PREFIX: &str = "optimizer.";
 
 /// The heap for writing any file: its buffer, its paths and its metadata, the identity included.
@@ -36,7 +43,7 @@ pub(super) struct Identity {
 
 impl Identity {
     pub(super) fn new(
-        model: Digest,
+        model: Fingerprint,
         optimizer: &Optimizer,
         batches: &Batches,
         rng_seed: Option<u64>,
@@ -81,11 +88,10 @@ pub(super) fn save(trainer: &Trainer, path: &Path) -> Result<()> {
         trainer.optimizer.state().map(|(key, tensor)| (prefixed(&key), tensor)).collect();
     let state = state.iter().map(|(key, tensor)| (key.as_str(), tensor.ty(), tensor.bytes()));
     let tensors: Vec<_> = trainer.tensors().chain(state).collect();
-    let mut checksum = Digest::default();
+    let mut checksum = TensorChecksum::of_format(VERSION);
     tensors.iter().for_each(|(_, _, bytes)| checksum.add(bytes));
 
     let Progress { steps, skipped, first_loss, last_loss, skips_in_a_row } = trainer.progress;
-    let (pass, example) = trainer.batches.position(steps);
     let loss = |loss: Option<f64>| loss.map_or("none".into(), |loss| format!("{loss:e}"));
     let facts = [
         ("version", VERSION.to_string()),
@@ -95,20 +101,24 @@ pub(super) fn save(trainer: &Trainer, path: &Path) -> Result<()> {
         ("skips_in_a_row", skips_in_a_row.to_string()),
         ("first_loss", loss(first_loss)),
         ("last_loss", loss(last_loss)),
-        ("data_position", format!("pass {pass}, example {example}")),
+        ("data_position", data_position(trainer, steps)),
+        ("model_scheme", Fingerprint::SCHEME.to_string()),
     ];
     let mut metadata =
         vec![("format", FORMAT), ("written_by", WRITER), ("model", &trainer.identity.model)];
     metadata.extend(trainer.identity.settings().map(|(key, _, value)| (key, value)));
     metadata.extend(facts.iter().map(|(key, value)| (*key, value.as_str())));
+    let metadata_checksum = checksum::of_metadata(&mut metadata);
+    metadata.push((METADATA_CHECKSUM, &metadata_checksum));
     AtomicFile::with_tensors_as(Format::Safetensors, path, &tensors, &metadata)?.commit()
 }
 
 pub(super) fn restore(trainer: &mut Trainer, mut file: TensorFile) -> Result<()> {
     let place = format!("cannot resume from {}", file.path().display());
-    trainer.progress =
-        check(trainer, &file).and_then(|()| progress(&file)).map_err(|error| error.at(&place))?;
-    let mut checksum = Digest::default();
+    let version = checked_version(&file).map_err(|error| error.at(&place))?;
+    let progress = check_run(trainer, &file, version).and_then(|()| progress(trainer, &file));
+    trainer.progress = progress.map_err(|error| error.at(&place))?;
+    let mut checksum = TensorChecksum::of_format(version);
     let mut read = |key: &str, bytes: &mut [u8]| {
         let entry = file.find(key).expect("every key was checked");
         file.read_into(entry, file.entries()[entry].ty()?.dtype(), bytes)?;
@@ -117,7 +127,6 @@ pub(super) fn restore(trainer: &mut Trainer, mut file: TensorFile) -> Result<()>
     };
     trainer.variables.fill(&mut trainer.executor, &mut read)?;
     trainer.optimizer.state_mut().try_for_each(|(key, bytes)| read(&prefixed(&key), bytes))?;
-    // Whoever edits the tensors on purpose leaves the checksum out.
     if file.metadata("checksum").is_some_and(|stated| stated != checksum.to_string()) {
         return Err(
             Error::invalid("it is damaged: its tensors do not match its checksum").at(place)
@@ -126,7 +135,8 @@ pub(super) fn restore(trainer: &mut Trainer, mut file: TensorFile) -> Result<()>
     Ok(())
 }
 
-fn check(trainer: &Trainer, file: &TensorFile) -> Result<()> {
+/// The format of a checkpoint that this release can read, and whose metadata is intact.
+fn checked_version(file: &TensorFile) -> Result<u32> {
     if file.metadata("format") != Some(FORMAT) {
         return Err(Error::invalid("it is not a plimsoll checkpoint"));
     }
@@ -136,14 +146,31 @@ fn check(trainer: &Trainer, file: &TensorFile) -> Result<()> {
             "its format is version {version}, which is newer than the version {VERSION} that {WRITER} reads"
         )));
     }
+    if version == 0 {
+        return Err(damaged("version"));
+    }
+    // Whoever edits a checkpoint on purpose leaves out both checksums. Damage to the name of one,
+    // or to the version, leaves the other in place, and is found here.
+    let stated = file.metadata(METADATA_CHECKSUM);
+    if stated.is_some() || (version >= 2 && file.metadata("checksum").is_some()) {
+        let mut rest: Vec<_> =
+            file.all_metadata().filter(|&(key, _)| key != METADATA_CHECKSUM).collect();
+        if stated != Some(&checksum::of_metadata(&mut rest)) {
+            return Err(Error::invalid("it is damaged: its metadata does not match its checksum"));
+        }
+    }
+    Ok(version)
+}
+
+/// Refuses a checkpoint that another model, optimizer or order of data wrote.
+fn check_run(trainer: &Trainer, file: &TensorFile, version: u32) -> Result<()> {
     let another_model = |error: Error| error.at("it is from another model");
     trainer
         .tensors()
         .try_for_each(|(key, ty, _)| check_tensor(file, key, ty))
         .map_err(another_model)?;
-    if file.metadata("written_by") == Some(WRITER)
-        && file.metadata("model") != Some(&trainer.identity.model)
-    {
+    let can_compare = version >= 2 && fact::<u32>(file, "model_scheme")? == Fingerprint::SCHEME;
+    if can_compare && file.metadata("model") != Some(&trainer.identity.model) {
         return Err(another_model(Error::invalid("the program or its frozen weights differ")));
     }
     for (key, other, own) in trainer.identity.settings() {
@@ -174,19 +201,35 @@ fn check_tensor(file: &TensorFile, key: &str, own: &TensorType) -> Result<()> {
     }
 }
 
-fn progress(file: &TensorFile) -> Result<Progress> {
+fn progress(trainer: &Trainer, file: &TensorFile) -> Result<Progress> {
     let loss = |key| (file.metadata(key) != Some("none")).then(|| fact(file, key)).transpose();
     // Half the range is beyond any run, and leaves room to count on.
     let count = |key| {
         fact::<i64>(file, key).and_then(|count| u64::try_from(count).map_err(|_| damaged(key)))
     };
-    Ok(Progress {
+    let progress = Progress {
         steps: count("step")?,
         skipped: count("skipped")?,
         skips_in_a_row: count("skips_in_a_row")?,
         first_loss: loss("first_loss")?,
         last_loss: loss("last_loss")?,
-    })
+    };
+    // Format 1 has no checksum of these, but they must at least agree with each other. Without a
+    // checksum of the tensors either, the file was edited on purpose and is taken at its word.
+    let agree = progress.skips_in_a_row <= progress.skipped
+        && progress.skipped <= progress.steps
+        && file.metadata("data_position") == Some(&data_position(trainer, progress.steps));
+    if !agree && file.metadata("checksum").is_some() {
+        return Err(Error::invalid(
+            "it is damaged: its step, its skipped steps and its position in the data disagree",
+        ));
+    }
+    Ok(progress)
+}
+
+fn data_position(trainer: &Trainer, steps: u64) -> String {
+    let (pass, example) = trainer.batches.position(steps);
+    format!("pass {pass}, example {example}")
 }
 
 fn fact<T: FromStr>(file: &TensorFile, key: &str) -> Result<T> {

@@ -3,7 +3,7 @@
 mod batches;
 mod builder;
 mod checkpoint;
-mod digest;
+mod checksum;
 mod random;
 mod supply;
 mod variables;

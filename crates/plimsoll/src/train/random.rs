@@ -2,9 +2,16 @@
 
 use std::array;
 
-use super::digest::mix;
-
+/// Four rounds would do for a cipher with wide halves. Ours may have three bits, and need more.
 const ROUNDS: usize = 8;
+
+/// A step of SplitMix64: a bijection in which every bit moves every other.
+pub(super) fn mix(value: u64) -> u64 {
+    let value = value.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    value ^ (value >> 31)
+}
 
 /// A shuffle of `0..len` that takes no memory: a Feistel network over the next power of four,
 /// applied again until it lands in range.
