@@ -4,9 +4,9 @@ use std::fmt;
 
 use plimsoll_ir::op::Literal;
 use plimsoll_ir::{Module, compatible};
-use plimsoll_tensor::{BlobStore, Error, Limits, Result, TensorType};
+use plimsoll_tensor::{BlobStore, Error, Limits, Result, TensorType, Watch};
 
-use crate::fold::{Evaluator, Folder, fold_cones};
+use crate::fold::{ConstantFolder, Evaluator, fold_cones};
 use crate::round::{self, Goal};
 use crate::specialize::check_resolved;
 
@@ -43,6 +43,7 @@ pub struct Compactor<'a> {
     store: &'a BlobStore,
     limits: &'a Limits,
     evaluator: &'a Evaluator<'a>,
+    watch: &'a Watch,
     fold_limit: usize,
     frozen: Vec<(usize, Literal)>,
     specialized: Vec<(usize, TensorType)>,
@@ -56,6 +57,7 @@ impl<'a> Compactor<'a> {
             store,
             limits,
             evaluator,
+            watch: Watch::never(),
             fold_limit: usize::MAX,
             frozen: Vec::new(),
             specialized: Vec::new(),
@@ -63,10 +65,18 @@ impl<'a> Compactor<'a> {
         }
     }
 
-    /// Computes no tensor of more than `bytes`, and spends time in proportion. Values as small as a
-    /// shape are folded whatever the limit.
+    /// Folds no tensor of more than `bytes`, and bounds the work of folding in proportion.
+    /// Values as small as a shape are folded whatever the limit.
     pub fn fold_limit(mut self, bytes: usize) -> Self {
         self.fold_limit = bytes;
+        self
+    }
+
+    /// Stops with an error when `watch` says so. The evaluator has to poll it too, or folding one
+    /// large op cannot be stopped.
+    #[doc(hidden)]
+    pub fn watch(mut self, watch: &'a Watch) -> Self {
+        self.watch = watch;
         self
     }
 
@@ -95,12 +105,19 @@ impl<'a> Compactor<'a> {
     /// If a limit would be passed, if the program is recursive, or if the arguments' shapes break
     /// its constraints. `source` is never changed.
     pub fn compact(&self, source: &Module) -> Result<Module> {
-        let mut folder = Folder::new(self.store, self.limits, self.evaluator, self.fold_limit);
+        let mut folder = ConstantFolder::new(
+            self.store,
+            self.limits,
+            self.evaluator,
+            self.watch,
+            self.fold_limit,
+        );
         let mut last = round::run(source, &self.goal(source)?, &mut folder)?;
         for _ in 1..MAX_ROUNDS {
             let mut goal = Goal::same_as(&last.module);
             if !last.changed {
-                // Nothing is dead now, so it is plain what folding a large constant would free.
+                // Large constants are folded only once nothing is dead: a dead reader would make a
+                // weight seem still needed, and folding it seem to free nothing.
                 goal.known = fold_cones(&last.module, &mut folder)?;
                 if goal.known.is_empty() {
                     break;

@@ -1,17 +1,21 @@
-//! Adds ops to the new module: simplified, folded, hoisted out of loops, and merged with equal ones.
+//! Adds ops to the new module. Each is first simplified or folded if it can be. Otherwise it is
+//! hoisted out of the loops that it does not depend on, and there replaced by an equal op if one is
+//! in scope.
+//!
+//! The *depth* of a region is the number of regions around it, so the function's body has depth 0.
 
-use plimsoll_ir::op::Literal;
+use plimsoll_ir::op::{Behaviour, Literal};
 use plimsoll_ir::{Builder, Location, Module, Op, OriginId, Port, RegionId, ValueId, Values};
 use plimsoll_tensor::{Result, TensorType};
 
 use crate::Ids;
-use crate::fold::{Folder, is_view};
-use crate::merge::{Candidate, Mergeable};
-use crate::outline::Outline;
-use crate::rules::{self, Site, Term};
-use crate::survey::has_effect;
+use crate::cse::{Available, Candidate};
+use crate::fold::{ConstantFolder, is_view};
+use crate::region_key::RegionKey;
+use crate::rules::{self, Replacement, Site};
 
 /// The longest chain of views that is repeated outside a loop when an op that reads it is hoisted.
+/// The bound keeps that copying, and its recursion, short. JAX's chains have two or three links.
 const MAX_VIEW_CHAIN: u8 = 6;
 
 /// How a region relates to the one around it.
@@ -34,32 +38,33 @@ struct Scope {
 
 /// Where a value is, among the open regions.
 #[derive(Clone, Copy)]
-struct Place {
+struct Placement {
     depth: u32,
-    /// The least depth at which it can be had: less than `depth` if it is a view.
+    /// The least depth at which it can be had. That is `depth`, but for a view, which can be made
+    /// again wherever its operand is in scope.
     floor: u32,
-    /// How many views lead to it. A view costs an executor nothing where it is used, while hoisted
-    /// by itself it would be a large tensor.
+    /// The length of the chain of views that ends in it. A view, such as a broadcast, costs nothing
+    /// when it is fused with its reader. Hoisted by itself, it would be stored as a large tensor.
     views: u8,
 }
 
 pub(crate) struct Emitter<'a, 'f> {
     builder: Builder,
-    folder: &'a mut Folder<'f>,
+    folder: &'a mut ConstantFolder<'f>,
     scopes: Vec<Scope>,
     /// The depth of the region that is being added to.
     here: usize,
-    places: Vec<Place>,
-    mergeable: Mergeable,
+    placements: Vec<Placement>,
+    available: Available,
     changed: bool,
 }
 
 impl<'a, 'f> Emitter<'a, 'f> {
-    pub(crate) fn new(name: &str, folder: &'a mut Folder<'f>) -> Result<Self> {
+    pub(crate) fn new(name: &str, folder: &'a mut ConstantFolder<'f>) -> Result<Self> {
         let mut builder = Builder::new(folder.store(), folder.limits())?;
         builder.set_name(name);
-        let (scopes, places, mergeable) = Default::default();
-        Ok(Self { builder, folder, scopes, here: 0, places, mergeable, changed: false })
+        let (scopes, placements, available) = Default::default();
+        Ok(Self { builder, folder, scopes, here: 0, placements, available, changed: false })
     }
 
     pub(crate) fn module(&self) -> &Module {
@@ -93,7 +98,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
         let outer = self.scopes.last().filter(|_| nesting != Nesting::Closed);
         let root = outer.map_or(self.here, |outer| outer.root);
         self.scopes.push(Scope { nesting, root });
-        self.mergeable.open(self.builder.module());
+        self.available.open(self.builder.module());
         self.record(self.here, 0);
         Ok(parameters)
     }
@@ -101,7 +106,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
     pub(crate) fn close(&mut self, results: &[ValueId]) -> Result<RegionId> {
         let results = self.bring_here(results)?;
         self.scopes.pop();
-        self.mergeable.close();
+        self.available.close();
         self.here = self.scopes.len().saturating_sub(1);
         self.builder.end_region(&results)
     }
@@ -129,7 +134,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
         regions: &[RegionId],
     ) -> Result<Ids> {
         if regions.is_empty()
-            && !has_effect(&op)
+            && op.behaviour() < Behaviour::External
             && !matches!(op, Op::Constant(_))
             && let Some(simpler) = self.simplify(&op, operands)?
         {
@@ -139,23 +144,24 @@ impl<'a, 'f> Emitter<'a, 'f> {
         self.place(op, operands, regions)
     }
 
-    /// Emits `op` in the stead of another.
+    /// Emits `op` as the replacement of another, which counts as a change.
     pub(crate) fn rewrite_as(
         &mut self,
         op: Op,
-        operands: Vec<Term>,
+        operands: Vec<Replacement>,
         regions: &[RegionId],
     ) -> Result<Ids> {
         self.changed = true;
-        let operands = operands.into_iter().map(|term| self.term(term)).collect::<Result<Ids>>()?;
+        let operands =
+            operands.into_iter().map(|x| self.materialise(x)).collect::<Result<Ids>>()?;
         self.emit(op, &operands, regions)
     }
 
-    fn term(&mut self, term: Term) -> Result<ValueId> {
-        match term {
-            Term::Value(value) => Ok(value),
-            Term::Constant(literal) => self.constant(literal),
-            Term::Apply(op, operands) => Ok(self.rewrite_as(op, operands, &[])?[0]),
+    fn materialise(&mut self, replacement: Replacement) -> Result<ValueId> {
+        match replacement {
+            Replacement::Value(value) => Ok(value),
+            Replacement::Constant(literal) => self.constant(literal),
+            Replacement::Apply(op, operands) => Ok(self.rewrite_as(op, operands, &[])?[0]),
         }
     }
 
@@ -164,29 +170,44 @@ impl<'a, 'f> Emitter<'a, 'f> {
         let module = self.builder.module();
         let is_scalar_region = self.scopes[self.here].root > 0;
         if let [ty] = &types[..]
-            && let Some(term) =
+            && let Some(replacement) =
                 rules::simplify(op, &Site { module, operands, ty, is_scalar_region })
         {
-            return Ok(Some(Ids::from_elem(self.term(term)?, 1)));
+            return Ok(Some(Ids::from_elem(self.materialise(replacement)?, 1)));
         }
         let folded = self.folder.fold_small(module, op, operands, &types)?;
         folded.map(|literals| literals.into_iter().map(|c| self.constant(c)).collect()).transpose()
     }
 
-    /// Adds the node as far out as it should go, unless an equal one is in sight.
+    /// Adds the node as far out as it should go, unless an equal one is in scope there.
+    ///
+    /// A node can go no further out than its deepest operand, and leaves only loops. Views are the
+    /// subtle case. With `w` from outside the loop:
+    ///
+    /// ```text
+    /// while {                  b = broadcast(w)      repeated by `bring_here`, for `s`
+    ///   b = broadcast(w)       s = reduce(b)         hoisted, since the floor of `b` is 0
+    ///   s = reduce(b)     =>   while {
+    ///   y = b * x + s            b = broadcast(w)    stays, and fuses with its reader
+    /// }                          y = b * x + s
+    ///                          }
+    /// ```
     fn place(&mut self, op: Op, operands: &[ValueId], regions: &[RegionId]) -> Result<Ids> {
         let module = self.builder.module();
-        let outline = Outline::of(module, regions);
-        let is_pure = !outline.ops().chain([&op]).any(has_effect);
-        // A loop that is hoisted may run, and never end, where it would not have run at all.
-        let may_move = is_pure && !outline.ops().chain([&op]).any(|op| matches!(op, Op::While));
-        let floors = operands.iter().map(|value| self.places[value.index()].floor);
-        let captured = outline.captures().map(|value| self.places[value.index()].depth);
+        let inside = RegionKey::of(module, regions);
+        let behaviour = inside.ops().map(Op::behaviour).fold(op.behaviour(), Behaviour::max);
+        let may_merge = behaviour < Behaviour::External;
+        // A loop may run its body no times. What is hoisted then runs where it would not have, so it
+        // has to be sure to end, and not to fail.
+        let may_move = behaviour < Behaviour::Unbounded;
+        let floors = operands.iter().map(|value| self.placements[value.index()].floor);
+        let captured = inside.captures().map(|value| self.placements[value.index()].depth);
         let floor = floors.chain(captured).max().unwrap_or(0) as usize;
         let views = self.views(&op, operands);
         let depth = match op {
             _ if views > 0 || !may_move => self.here,
             Op::Constant(_) => self.scopes[self.here].root,
+            // Outwards from here, it stops in the first region that is not a loop.
             _ => (floor + 1..=self.here)
                 .rfind(|&depth| self.scopes[depth].nesting != Nesting::Loop)
                 .unwrap_or(floor),
@@ -195,10 +216,11 @@ impl<'a, 'f> Emitter<'a, 'f> {
         self.changed |= depth != self.here;
         let here = std::mem::replace(&mut self.here, depth);
         let operands = self.bring_here(operands)?;
+        // A view is reused only within its own region, or it would have been hoisted after all.
         let outermost = if views > 0 { depth } else { floor.max(self.scopes[depth].root) };
         let (module, candidate) =
             (self.builder.module(), Candidate { op: &op, operands: &operands, regions });
-        let results = match self.mergeable.find(module, outermost..=depth, candidate) {
+        let results = match self.available.find(module, outermost..=depth, candidate) {
             Ok(equal) => {
                 self.changed = true;
                 module.node(equal).results()
@@ -206,9 +228,10 @@ impl<'a, 'f> Emitter<'a, 'f> {
             Err(vacancy) => {
                 let results = self.builder.push_at(depth, op, &operands, regions)?;
                 self.record(if views > 0 { floor } else { depth }, views);
-                if let Some((id, _)) = self.builder.module().nodes().next_back().filter(|_| is_pure)
+                if let Some((id, _)) =
+                    self.builder.module().nodes().next_back().filter(|_| may_merge)
                 {
-                    self.mergeable.insert(vacancy, depth, id);
+                    self.available.insert(vacancy, depth, id);
                 }
                 results
             }
@@ -226,7 +249,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
             }
             (Op::Iota { .. }, _) => 1,
             (_, &[x]) if is_view(op, module.ty(x)) => {
-                let before = self.places[x.index()].views;
+                let before = self.placements[x.index()].views;
                 let is_worth_keeping =
                     before > 0 || matches!(op, Op::Broadcast { .. }) || module.literal(x).is_some();
                 if is_worth_keeping && before < MAX_VIEW_CHAIN { before + 1 } else { 0 }
@@ -235,10 +258,11 @@ impl<'a, 'f> Emitter<'a, 'f> {
         }
     }
 
-    /// Repeats here the views that lie further in, and the scalar constants that lie past the root.
+    /// Makes `values` usable in the current region. A view from a deeper region is made again here.
+    /// So is a scalar constant from outside a closed region, so that the region captures nothing.
     fn bring_here(&mut self, values: &[ValueId]) -> Result<Ids> {
         let bring = |&value: &ValueId| {
-            let depth = self.places[value.index()].depth as usize;
+            let depth = self.placements[value.index()].depth as usize;
             let is_scalar = || self.module().literal(value).is_some_and(|c| c.ty().rank() == 0);
             let is_away = depth > self.here || (depth < self.scopes[self.here].root && is_scalar());
             let Some(node) = self.module().producer(value).filter(|_| is_away) else {
@@ -251,9 +275,9 @@ impl<'a, 'f> Emitter<'a, 'f> {
         values.iter().map(bring).collect()
     }
 
-    /// Notes that the newest values are here.
+    /// Records that the values added since the last call are in the current region.
     fn record(&mut self, floor: usize, views: u8) {
-        let place = Place { depth: self.here as u32, floor: floor as u32, views };
-        self.places.resize(self.builder.module().value_count(), place);
+        let place = Placement { depth: self.here as u32, floor: floor as u32, views };
+        self.placements.resize(self.builder.module().value_count(), place);
     }
 }

@@ -4,6 +4,7 @@
 //! dead. A call lives whole: what is dead in it shows once it has been inlined.
 
 use plimsoll_ir::{Module, NodeId, Op, ValueId};
+use plimsoll_tensor::{Result, Watch};
 
 use crate::Known;
 
@@ -13,20 +14,22 @@ pub(crate) struct Liveness {
 }
 
 impl Liveness {
-    /// A `known` value needs nothing of the node that computes it.
+    /// Searches back from `results` and from every effect. A `known` value will become a constant,
+    /// so the search stops there.
     pub(crate) fn of(
         module: &Module,
         results: impl IntoIterator<Item = ValueId>,
-        effects: &[NodeId],
         known: &Known,
-    ) -> Self {
+        watch: &Watch,
+    ) -> Result<Self> {
         let (values, nodes) =
             (vec![false; module.value_count()], vec![false; module.nodes().len()]);
         let mut search =
             Search { module, live: Self { values, nodes }, pending: Vec::from_iter(results) };
         let carried = loop_results(module);
-        effects.iter().for_each(|&node| search.need_node(node));
+        module.effects().nodes().iter().for_each(|&node| search.need_node(node));
         while let Some(value) = search.pending.pop() {
+            watch.check()?;
             let was_live = std::mem::replace(&mut search.live.values[value.index()], true);
             if was_live || known.contains_key(&value) {
                 continue;
@@ -36,7 +39,7 @@ impl Liveness {
                 None => search.pending.extend(carried[value.index()]),
             }
         }
-        search.live
+        Ok(search.live)
     }
 
     pub(crate) fn has_value(&self, value: ValueId) -> bool {
@@ -88,6 +91,8 @@ impl Search<'_> {
             return;
         }
         let node = self.module.node(id);
+        // What the node needs whichever of its results are wanted: a loop its condition, and a
+        // branch its index. The rest comes result by result, in `need_result`.
         let (operands, regions) = match node.op() {
             Op::While => (&[][..], &node.regions()[..1]),
             Op::Case => (node.operands(), &[][..]),

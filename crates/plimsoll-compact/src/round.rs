@@ -3,15 +3,16 @@
 
 use plimsoll_ir::op::Dynamic;
 use plimsoll_ir::{Location, Module, Node, Op, OriginId, Region, RegionId, ValueId};
-use plimsoll_tensor::{Error, Owner, Result, TensorType};
+use plimsoll_tensor::{Error, Owner, Result, TensorType, Watch};
 
 use crate::emit::{Emitter, Nesting};
-use crate::fold::Folder;
+use crate::fold::ConstantFolder;
+use crate::inlined_size::inlined_ops;
 use crate::liveness::Liveness;
-use crate::survey::Survey;
 use crate::{Ids, Known, specialize};
 
-/// What a round's side tables take for each value that it reads and each op that it writes.
+/// The bytes reserved for a round's side tables, for each value that it reads and each op that it
+/// may write. The largest are a new value's placement and its first reader, of 12 bytes each.
 const TABLE_BYTES: usize = 24;
 
 /// How the new module is to differ from the old.
@@ -19,7 +20,7 @@ pub(crate) struct Goal {
     pub(crate) arguments: Vec<TensorType>,
     /// The results to keep, in order.
     pub(crate) results: Vec<usize>,
-    /// An argument that is among these is removed.
+    /// Values to replace by constants. An argument that is among these is removed.
     pub(crate) known: Known,
 }
 
@@ -39,15 +40,17 @@ pub(crate) struct Outcome {
     pub(crate) changed: bool,
 }
 
-pub(crate) fn run(old: &Module, goal: &Goal, folder: &mut Folder<'_>) -> Result<Outcome> {
-    let survey = Survey::of(old, folder.limits())?;
-    let table_bytes = TABLE_BYTES.saturating_mul(old.value_count().saturating_add(survey.ops));
+pub(crate) fn run(old: &Module, goal: &Goal, folder: &mut ConstantFolder<'_>) -> Result<Outcome> {
+    let watch = folder.watch();
+    let ops = inlined_ops(old, folder.limits(), watch)?;
+    let table_bytes = TABLE_BYTES.saturating_mul(old.value_count().saturating_add(ops));
     let _tables = folder.store().ledger().reserve(Owner::Programs, table_bytes)?;
     let wanted: Vec<_> = goal.results.iter().map(|&index| old.main().results()[index]).collect();
     let mut round = Round {
         old,
         known: &goal.known,
-        live: Liveness::of(old, wanted.iter().copied(), &survey.effects, &goal.known),
+        live: Liveness::of(old, wanted.iter().copied(), &goal.known, watch)?,
+        watch,
         new: Emitter::new(old.name(), folder)?,
         values: vec![None; old.value_count()],
         origins: Vec::new(),
@@ -79,8 +82,10 @@ struct Round<'a, 'f> {
     old: &'a Module,
     known: &'a Known,
     live: Liveness,
+    watch: &'a Watch,
     new: Emitter<'a, 'f>,
-    /// What each old value has become. Nothing is recursive, so each call may overwrite the last's.
+    /// What each old value has become. A function is copied once for each call, and each copy
+    /// overwrites the entries of the one before. That is safe since nothing is recursive.
     values: Vec<Option<ValueId>>,
     origins: Vec<Option<OriginId>>,
 }
@@ -112,11 +117,13 @@ impl Round<'_, '_> {
     /// Emits the live nodes of `region` into the open region.
     fn walk(&mut self, region: &Region) -> Result<()> {
         for &id in region.nodes() {
+            self.watch.check()?;
             let node = self.old.node(id);
             if self.live.has_node(id) {
                 self.node(node)?;
             } else if node.results().iter().any(|value| self.live.has_value(value)) {
-                self.locate(node)?;
+                // A dead node with a live result is one whose result has been folded.
+                self.copy_location(node)?;
                 self.substitute(node.results().iter())?;
             }
         }
@@ -128,15 +135,15 @@ impl Round<'_, '_> {
             Op::Call { callee, .. } => self.call(node, self.old.function(*callee).body()),
             Op::While => self.while_loop(node),
             Op::Case => self.case(node),
-            _ => self.plain(node),
+            _ => self.other_op(node),
         }
     }
 
-    fn plain(&mut self, node: &Node) -> Result<()> {
+    fn other_op(&mut self, node: &Node) -> Result<()> {
         let regions = node.regions().iter().map(|&region| self.scalar_region(region));
         let regions = regions.collect::<Result<Vec<_>>>()?;
         let operands = self.translate(node.operands().iter().copied());
-        self.locate(node)?;
+        self.copy_location(node)?;
         let results = match node.op() {
             Op::ShapeAssertion(message)
                 if specialize::is_upheld(self.new.module(), message, &operands)? =>
@@ -147,7 +154,7 @@ impl Round<'_, '_> {
             Op::Dynamic(op) => self.dynamic(op, &operands, &regions),
             op => self.new.emit(op.clone(), &operands, &regions),
         };
-        self.bind(node.results().iter(), results.map_err(|error| self.place(node, error))?);
+        self.bind(node.results().iter(), results.map_err(|error| self.error_at(node, error))?);
         Ok(())
     }
 
@@ -213,9 +220,10 @@ impl Round<'_, '_> {
             self.new.open(Nesting::Branch, [])?;
             regions.push(self.finish_region(self.old.region(branch), positions.iter().copied())?);
         }
-        self.locate(node)?;
+        self.copy_location(node)?;
         let results = self.new.emit(Op::Case, &index, &regions);
-        let mut results = results.map_err(|error| self.place(node, error))?;
+        let mut results = results.map_err(|error| self.error_at(node, error))?;
+        // A value that every branch returns comes from outside them, and needs no branch.
         for (position, result) in results.iter_mut().enumerate() {
             let returned = |&region| self.new.module().region(region).results()[position];
             let first = returned(&regions[0]);
@@ -228,6 +236,8 @@ impl Round<'_, '_> {
         Ok(())
     }
 
+    /// Copies a loop with only the carries that are live and that change. One that never changes is
+    /// replaced by its starting value, which the regions then capture.
     fn while_loop(&mut self, node: &Node) -> Result<()> {
         let [condition, body] = [0, 1].map(|i| self.old.region(node.regions()[i]));
         let (invariant, carried): (Vec<_>, Vec<_>) = (self.live_positions(node).into_iter())
@@ -250,19 +260,20 @@ impl Round<'_, '_> {
         let new = self.new.module();
         let never_runs = is_always_false(new, new.region(regions[0]));
         let body = new.region(regions[1]);
+        // Simplifying the body may have shown another carry to be invariant, for the next round.
         if never_runs || (0..starts.len()).any(|i| is_invariant(new, &starts, body, i)) {
             self.new.note_change();
         }
-        self.locate(node)?;
+        self.copy_location(node)?;
         let results =
             if never_runs { Ok(starts) } else { self.new.emit(Op::While, &starts, &regions) };
-        let results = results.map_err(|error| self.place(node, error))?;
+        let results = results.map_err(|error| self.error_at(node, error))?;
         self.bind(carried.iter().map(|&i| node.results().at(i)), results);
         Ok(())
     }
 
     /// Gives what is emitted next the location of `node`.
-    fn locate(&mut self, node: &Node) -> Result<()> {
+    fn copy_location(&mut self, node: &Node) -> Result<()> {
         let Location { line, mut origin } = node.location();
         if let Some(old) = origin {
             if self.origins.len() <= old.index() {
@@ -279,7 +290,7 @@ impl Round<'_, '_> {
     }
 
     /// Says where `node` is. The builder has already named the op.
-    fn place(&self, node: &Node, error: Error) -> Error {
+    fn error_at(&self, node: &Node, error: Error) -> Error {
         match node.location() {
             Location { line: 0, .. } => error,
             Location { line, origin: None } => error.at(format_args!("line {line}")),

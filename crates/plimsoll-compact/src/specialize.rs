@@ -6,9 +6,10 @@ use plimsoll_ir::op::{
 use plimsoll_ir::{Module, Op, ValueId, compatible};
 use plimsoll_tensor::{Dims, Error, Result, TensorType};
 
-use crate::rules::Term;
+use crate::rules::Replacement;
 
-/// No list of sizes is longer, whatever a splat may claim.
+/// The longest list of sizes that is read. A splat takes no memory however long its type says that it
+/// is, so without a bound a short text could have a huge list spelled out here.
 const MAX_ENTRIES: usize = 1 << 12;
 
 /// Whether a shape assertion is known to hold. One that is known to fail gives its message.
@@ -30,7 +31,7 @@ pub(crate) fn resolve(
     module: &Module,
     op: &Dynamic,
     operands: &[ValueId],
-) -> Result<Option<(Op, Vec<Term>)>> {
+) -> Result<Option<(Op, Vec<Replacement>)>> {
     let (data, attributes) = operands.split_at(operands.len() - op.kind.attribute_operands());
     let lists: Option<Vec<_>> = attributes.iter().map(|&value| integers(module, value)).collect();
     let resolved = match (lists, &op.kind) {
@@ -41,7 +42,7 @@ pub(crate) fn resolve(
             None => return Ok(None),
         },
     };
-    Ok(Some((resolved, data.iter().copied().map(Term::Value).collect())))
+    Ok(Some((resolved, data.iter().copied().map(Replacement::Value).collect())))
 }
 
 /// Checks the results of a resolved op against what the program declared.
@@ -139,7 +140,7 @@ fn slice_at_unknown_starts(
     op: &Dynamic,
     data: &[ValueId],
     attributes: &[ValueId],
-) -> Result<Option<(Op, Vec<Term>)>> {
+) -> Result<Option<(Op, Vec<Replacement>)>> {
     let (&[x], &[starts, limits, strides]) = (data, attributes) else { return Ok(None) };
     if !integers(module, strides).is_some_and(|strides| strides.iter().all(|&step| step == 1)) {
         return Ok(None);
@@ -157,9 +158,9 @@ fn slice_at_unknown_starts(
     };
     let start = |axis: usize| {
         let entry = Op::Slice([SliceAxis { start: axis, limit: axis + 1, stride: 1 }].into());
-        Term::Apply(Op::Reshape(Dims::new()), vec![Term::apply(entry, &[starts])])
+        Replacement::Apply(Op::Reshape(Dims::new()), vec![Replacement::apply(entry, &[starts])])
     };
-    let operands = [Term::Value(x)].into_iter().chain((0..sizes.len()).map(start)).collect();
+    let operands = [Replacement::Value(x)].into_iter().chain((0..sizes.len()).map(start)).collect();
     Ok(Some((Op::DynamicSlice(sizes), operands)))
 }
 

@@ -8,9 +8,9 @@ use plimsoll_tensor::{BlobStore, Element, Error, Limits, Owner, Reservation, Res
 use smallvec::SmallVec;
 
 use crate::ids::TypeId;
-use crate::infer::infer;
+use crate::infer::{infer, require};
 use crate::inputs::Inputs;
-use crate::module::Value;
+use crate::module::ValueData;
 use crate::op::Literal;
 use crate::{
     Function, FunctionId, Location, Module, Node, NodeId, Op, OriginId, Port, Region, RegionId,
@@ -41,13 +41,17 @@ pub struct Builder {
     module: Module,
     store: BlobStore,
     limits: Limits,
+    /// The parameters and the nodes so far of each open region, outermost first.
     open: Vec<(Values, Vec<NodeId>)>,
+    /// Whether a broken type rule is reported after the name of its op.
+    names_ops: bool,
     location: Location,
     types: Interner,
     origins: Interner,
 }
 
-/// Finds equal items in a vector that it does not own.
+/// Keeps one copy of each distinct item. The items are in a vector of the module, which outlives
+/// the builder, so the hash table holds only their indices.
 #[derive(Debug, Default)]
 struct Interner {
     indices: HashTable<u32>,
@@ -65,7 +69,8 @@ impl Interner {
         if let Some(&index) = self.indices.find(hash, |&index| items[index as usize] == item) {
             return Ok(index as usize);
         }
-        // A table that has just doubled has room for over twice its items.
+        // A bucket is an index and a control byte. A table that has just doubled has a little over
+        // two buckets for each item, so three is an upper bound.
         charge(reservation, 3 * (size_of::<u32>() + 1))?;
         let index = append(items, item, reservation)?;
         self.indices
@@ -83,6 +88,7 @@ fn append<T: GetSize>(items: &mut Vec<T>, item: T, reservation: &mut Reservation
     if items.len() >= u32::MAX as usize {
         return Err(Error::over_limit("the program has too many parts"));
     }
+    // The vector grows by half, and by our hand, so that the ledger knows its exact capacity.
     let growth = if items.len() == items.capacity() { items.len() / 2 + 4 } else { 0 };
     let bytes = growth * size_of::<T>() + item.get_heap_size();
     if bytes > 0 {
@@ -98,7 +104,7 @@ impl Builder {
     pub fn new(store: &BlobStore, limits: &Limits) -> Result<Self> {
         let module = Module {
             name: Box::default(),
-            entry: FunctionId::new(0),
+            entry: None,
             arguments: Vec::new(),
             results: Vec::new(),
             functions: Vec::new(),
@@ -114,13 +120,15 @@ impl Builder {
             store: store.clone(),
             limits: limits.clone(),
             open: Vec::new(),
+            names_ops: true,
             location: Location::default(),
             types: Interner::default(),
             origins: Interner::default(),
         })
     }
 
-    /// What has been built so far. Its values, nodes and closed regions may be read.
+    /// What has been built so far. Its values, nodes and closed regions may be read. It has not
+    /// been verified, so it has no entry function, and asking for one panics.
     pub fn module(&self) -> &Module {
         &self.module
     }
@@ -143,6 +151,12 @@ impl Builder {
     /// Names the module.
     pub fn set_name(&mut self, name: &str) {
         self.module.name = name.into();
+    }
+
+    /// Leaves the op's name out of the errors of [`infer`](Self::infer) and [`push`](Self::push),
+    /// for a caller that has a better name for it.
+    pub fn omit_op_names(&mut self) {
+        self.names_ops = false;
     }
 
     /// Gives the nodes added from now on this location.
@@ -178,13 +192,17 @@ impl Builder {
         &mut self,
         parameters: impl IntoIterator<Item = &'a TensorType>,
     ) -> Result<Values> {
+        self.open_region(&mut parameters.into_iter().cloned())
+    }
+
+    fn open_region(&mut self, parameters: &mut dyn Iterator<Item = TensorType>) -> Result<Values> {
         if self.open.len() >= self.limits.nesting {
             let limit = self.limits.nesting;
             return Err(Error::over_limit(format!(
                 "regions nest deeper than the limit of {limit}"
             )));
         }
-        let parameters = self.add_values(parameters.into_iter().cloned(), None)?;
+        let parameters = self.add_values(parameters, None)?;
         self.open.push((parameters, Vec::new()));
         Ok(parameters)
     }
@@ -204,8 +222,9 @@ impl Builder {
         operands: &[ValueId],
         regions: &[RegionId],
     ) -> Result<SmallVec<[TensorType; 2]>> {
-        let types = infer(&self.module, op, operands, regions).map_err(|e| e.at(op.name()))?;
-        types.iter().try_for_each(|ty| ty.check(&self.limits)).map_err(|e| e.at(op.name()))?;
+        let named = |error: Error| if self.names_ops { error.at(op.name()) } else { error };
+        let types = infer(&self.module, op, operands, regions).map_err(named)?;
+        types.iter().try_for_each(|ty| ty.check(&self.limits)).map_err(named)?;
         Ok(types)
     }
 
@@ -241,7 +260,10 @@ impl Builder {
 
     /// Adds a node with no region and one result.
     pub fn apply(&mut self, op: impl Into<Op>, operands: &[ValueId]) -> Result<ValueId> {
-        let op = op.into();
+        self.push_single(op.into(), operands)
+    }
+
+    fn push_single(&mut self, op: Op, operands: &[ValueId]) -> Result<ValueId> {
         let name = op.name();
         match self.push(op, operands, &[])? {
             results if results.len() == 1 => Ok(results.at(0)),
@@ -295,7 +317,8 @@ impl Builder {
         arguments: Vec<Port>,
         results: Vec<Port>,
     ) -> Result<Module> {
-        let mut module = Module { entry, arguments, results, ..self.module };
+        require!(self.open.is_empty(), "a region is still open");
+        let mut module = Module { entry: Some(entry), arguments, results, ..self.module };
         module.arguments.shrink_to_fit();
         module.results.shrink_to_fit();
         module.functions.shrink_to_fit();
@@ -306,7 +329,7 @@ impl Builder {
         module.origins.shrink_to_fit();
         drop((self.types, self.origins));
         module.reservation.resize(module.measure())?;
-        module.verify_structure()?;
+        module.verify_structure(self.limits.nesting)?;
         Ok(module)
     }
 
@@ -320,7 +343,7 @@ impl Builder {
         for ty in types {
             ty.check(&self.limits)?;
             let ty = TypeId::new(self.types.intern(known, ty, reservation)?);
-            append(values, Value { ty, producer }, reservation)?;
+            append(values, ValueData { ty, producer }, reservation)?;
         }
         Ok(Values::new(start, values.len() - start))
     }

@@ -1,7 +1,12 @@
-//! Regions that kernels can apply without running them.
+//! Recognises the regions that JAX emits for reductions, scatters and sorts.
+//!
+//! StableHLO has no `sum` or `argmax`: it has `reduce`, with a region that combines two elements.
+//! Interpreting that region for each element would be slow, so kernels ask here what it computes,
+//! and use a loop of their own if it is one of a few known patterns. Each matcher walks back from
+//! the region's results, through the ops that produced them, to its parameters.
 
 use get_size2::GetSize;
-use plimsoll_tensor::DType;
+use plimsoll_tensor::Kind;
 
 use crate::op::{BinaryOp, Comparison, Direction, Elementwise};
 use crate::{Module, Op, RegionId, ValueId, Values};
@@ -99,27 +104,29 @@ impl Module {
         None
     }
 
-    /// The `x` of `select(x != x, NaN, select(x == 0, 0, x))`.
+    /// The `x` of `select(x != x, NaN, select(x == 0, 0, x))`. That is how JAX gives every NaN and
+    /// every zero a positive sign, before it compares in the total order.
     fn canonical(&self, value: ValueId) -> Option<ValueId> {
         let [is_nan, nan, zeroed] = self.operands_of(Elementwise::Select, value)?;
         let [is_zero, zero, x] = self.operands_of(Elementwise::Select, zeroed)?;
         let [tested, compared] = self.operands_of(Direction::Eq, is_zero)?;
         let nan_test = self.operands_of(Direction::Ne, is_nan)?;
-        let infinity = match self.ty(x).dtype() {
-            DType::F16 => 0x7C00,
-            DType::BF16 => 0x7F80,
-            DType::F32 => f32::INFINITY.to_bits().into(),
-            DType::F64 => f64::INFINITY.to_bits(),
-            _ => return None,
-        };
-        let sign = 1 << (8 * self.ty(x).dtype().width() - 1);
+        let Kind::Float(format) = self.ty(x).dtype().kind() else { return None };
+        let positive_nans = format.infinity() + 1..format.sign_bit();
         let holds = tested == x
             && (nan_test == [x, x] || nan_test == [zeroed, zeroed])
             && [self.bits(zero)?, self.bits(compared)?] == [0, 0]
-            && (infinity + 1..sign).contains(&self.bits(nan)?);
+            && positive_nans.contains(&self.bits(nan)?);
         holds.then_some(x)
     }
 
+    /// Matches JAX's combiner for argmax, or with `a < b` for argmin:
+    ///
+    /// ```text
+    /// wins  = a > b | a != a
+    /// value = select(wins, a, b)
+    /// index = select(wins | (a == b & i < j), i, j)
+    /// ```
     fn extreme(&self, [a, i, b, j]: [ValueId; 4], value: ValueId, index: ValueId) -> Option<Idiom> {
         let [wins, values @ ..] = self.operands_of::<3>(Elementwise::Select, value)?;
         let [wins_or_ties, indices @ ..] = self.operands_of::<3>(Elementwise::Select, index)?;
@@ -151,8 +158,8 @@ impl Module {
         (found == op.into()).then_some(operands)
     }
 
+    /// The bits that `value` repeats, if it is such a constant.
     fn bits(&self, value: ValueId) -> Option<u64> {
-        let element = self.literal(value)?.splat_element()?;
-        Some(element.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+        self.literal(value)?.splat_bits()
     }
 }

@@ -1,9 +1,14 @@
-//! A node's operands and regions, in 16 bytes. A large module's time goes with its nodes' size.
+//! A node's operands and regions, packed into 16 bytes.
+//!
+//! A pass over a large module spends its time on cache misses, so smaller nodes make it faster.
+//! Nearly every node has at most three operands and no region, and keeps them inline. The others
+//! keep a pointer to the heap.
 
 use get_size2::GetSize;
 
 use crate::{RegionId, ValueId};
 
+/// Three ids of four bytes fit beside the length and the tag.
 const INLINE: usize = 3;
 
 #[derive(Debug, GetSize)]

@@ -12,13 +12,14 @@ use crate::{FunctionId, NodeId, Op, OriginId, RegionId, ValueId, Values};
 #[derive(Debug)]
 pub struct Module {
     pub(crate) name: Box<str>,
-    pub(crate) entry: FunctionId,
+    /// Absent until the builder has verified the module, so that nothing can run an unfinished one.
+    pub(crate) entry: Option<FunctionId>,
     pub(crate) arguments: Vec<Port>,
     pub(crate) results: Vec<Port>,
     pub(crate) functions: Vec<Function>,
     pub(crate) regions: Vec<Region>,
     pub(crate) nodes: Vec<Node>,
-    pub(crate) values: Vec<Value>,
+    pub(crate) values: Vec<ValueData>,
     pub(crate) types: Vec<TensorType>,
     pub(crate) origins: Vec<Box<str>>,
     pub(crate) reservation: Reservation,
@@ -70,7 +71,7 @@ pub struct Location {
 }
 
 #[derive(Debug, GetSize)]
-pub(crate) struct Value {
+pub(crate) struct ValueData {
     pub(crate) ty: TypeId,
     pub(crate) producer: Option<NodeId>,
 }
@@ -107,12 +108,19 @@ impl Module {
 impl Module {
     /// The function that a run calls.
     pub fn entry(&self) -> FunctionId {
-        self.entry
+        self.entry.expect("only a finished module has an entry function")
     }
 
     /// The body of the entry function.
     pub fn main(&self) -> &Region {
-        self.region(self.function(self.entry).body())
+        self.region(self.function(self.entry()).body())
+    }
+
+    /// Whether every type is static and no op waits for a size. The builder accepts a symbolic
+    /// dimension in the place of any size, so only then are all the type rules known to hold.
+    pub fn is_static(&self) -> bool {
+        self.types.iter().all(TensorType::is_static)
+            && !self.nodes.iter().any(|node| matches!(node.op, Op::Dynamic(_)))
     }
 
     /// Every function.
@@ -206,7 +214,8 @@ impl Port {
 }
 
 impl Location {
-    /// As [`Module::describe`], for one who has kept the lines of Python but not the module.
+    /// As [`Module::describe`], for a caller that has dropped the module. `text_of` stands in for
+    /// [`Module::origin`].
     #[doc(hidden)]
     pub fn describe<'a>(self, op: &str, text_of: impl FnOnce(OriginId) -> &'a str) -> String {
         let mut text = op.to_owned();

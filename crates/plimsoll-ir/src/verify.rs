@@ -17,23 +17,27 @@ impl Module {
     /// tests of the builder's users.
     #[doc(hidden)]
     pub fn verify(&self) -> Result<()> {
-        self.verify_structure()?;
+        self.verify_structure(usize::MAX)?;
         self.nodes.iter().try_for_each(|node| {
             self.verify_types(node).map_err(|error| error.at(self.describe(node)))
         })
     }
 
-    pub(crate) fn verify_structure(&self) -> Result<()> {
+    /// Checks all but the last rule, which the builder applies to each node as it is added.
+    pub(crate) fn verify_structure(&self, max_depth: usize) -> Result<()> {
         for function in &self.functions {
             require!(function.body.is_some(), "@{} is called but never defined", function.name);
         }
         let mut scopes = Scopes {
             module: self,
+            max_depth,
             visible: vec![false; self.values.len()],
             owned: vec![false; self.regions.len()],
         };
         for function in &self.functions {
-            scopes.walk(function.body()).map_err(|e| e.at(format_args!("@{}", function.name)))?;
+            scopes
+                .walk(function.body(), 1)
+                .map_err(|e| e.at(format_args!("@{}", function.name)))?;
         }
         verify_ports("argument", &self.arguments, self.main().parameters.len())?;
         verify_ports("result", &self.results, self.main().results.len())
@@ -79,13 +83,23 @@ fn verify_ports(what: &str, ports: &[Port], count: usize) -> Result<()> {
 
 struct Scopes<'a> {
     module: &'a Module,
+    max_depth: usize,
+    /// By value, whether it is in scope at this point of the walk.
     visible: Vec<bool>,
+    /// By region, whether a node or a function has been seen to own it.
     owned: Vec<bool>,
 }
 
 impl Scopes<'_> {
-    /// Recurses no deeper than the builder let regions nest.
-    fn walk(&mut self, id: RegionId) -> Result<()> {
+    fn walk(&mut self, id: RegionId, depth: usize) -> Result<()> {
+        // The builder limits the regions that are open at once, but a closed region can be given to
+        // a node of any later one.
+        if depth > self.max_depth {
+            let limit = self.max_depth;
+            return Err(Error::over_limit(format!(
+                "regions nest deeper than the limit of {limit}"
+            )));
+        }
         require!(!std::mem::replace(&mut self.owned[id.index()], true), "a region is used twice");
         let module = self.module;
         let region = module.region(id);
@@ -93,7 +107,7 @@ impl Scopes<'_> {
         for node in region.nodes.iter().map(|&node| module.node(node)) {
             let checked = self.check_uses(node.operands()).and_then(|()| module.verify_call(node));
             checked.map_err(|error| error.at(module.describe(node)))?;
-            node.regions().iter().try_for_each(|&region| self.walk(region))?;
+            node.regions().iter().try_for_each(|&region| self.walk(region, depth + 1))?;
             node.results.iter().for_each(|value| self.visible[value.index()] = true);
         }
         self.check_uses(&region.results)?;

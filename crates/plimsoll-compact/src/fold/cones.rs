@@ -1,9 +1,20 @@
 //! Folds large constants, where that leaves the program no larger.
 //!
-//! A *tip* is a value that depends only on constants, is read at run time, and is no larger than
-//! the data that it comes from. A broadcast or a widened weight is no tip, though it may be computed
-//! on the way to one. A *cone* is tips with all that they are computed from. It is folded whole or
-//! not at all, one op at a time, and each intermediate is freed after its last reader.
+//! Folding op by op would be wrong both ways: it would store a broadcast in full, and it could not
+//! see that a large intermediate leads to something small. So ops are judged in groups.
+//!
+//! A *root* is a value that depends only on constants, is read at run time, and is no larger than
+//! the stored data behind it. A *cone* is one or more roots with all that they are computed from. It
+//! is folded whole or not at all, one op at a time, and each intermediate is freed after its last
+//! reader. With a constant `w: i8[1000,1000]` and an argument `x`:
+//!
+//! ```text
+//! f = convert(w)   f32, 4 MB   no root, being larger than w; but it is in the cone of s
+//! s = reduce(f)    f32, 4 kB   a root
+//! y = s * x                    not constant
+//! ```
+//!
+//! Folding this cone adds `s` and frees `w`.
 
 use hashbrown::HashMap;
 use plimsoll_ir::op::Literal;
@@ -11,36 +22,38 @@ use plimsoll_ir::{Module, Node, NodeId, Op, ValueId};
 use plimsoll_tensor::{ErrorKind, Result};
 
 use super::cost::{cost, sum};
-use super::{Folder, SMALL, is_computable, is_view};
-use crate::outline::Outline;
+use super::{ConstantFolder, SMALL, is_computable, is_view};
+use crate::region_key::RegionKey;
 use crate::{Ids, Known};
 
-/// A computed table of up to this size is worth keeping, whatever it comes from.
+/// A computed table of up to this size, one page, is worth keeping whatever it comes from.
 const MODEST: usize = 4 << 10;
-/// An intermediate may be this many times the size of its cone's constants, as when `i8` is widened…
+/// An intermediate may be this many times the size of its cone's constants, so that an `i8` weight
+/// can be widened to `f32` on the way.
 const MAX_SWELLING: usize = 4;
-/// …and this much larger again.
+/// It may be larger again by this many bytes, for a cone that starts from an iota and stores nothing.
 const WORKING_ROOM: usize = 1 << 20;
 
 /// The constants that are worth putting in the place of values. Nothing in `module` may be dead.
-pub(crate) fn fold_cones(module: &Module, folder: &mut Folder<'_>) -> Result<Known> {
-    let weights = weigh(module, folder.limit);
-    let (mut steps, is_kept) = choose_steps(module, &weights);
-    if steps.is_empty() {
+pub(crate) fn fold_cones(module: &Module, folder: &mut ConstantFolder<'_>) -> Result<Known> {
+    let behind = bytes_behind(module, folder)?;
+    let (mut members, is_kept) = find_members(module, &behind);
+    if members.is_empty() {
         return Ok(Known::new());
     }
-    keep_affordable(module, &mut steps, &is_kept, &mut folder.fuel);
-    match run(module, &steps, folder) {
+    folder.watch.check()?;
+    keep_affordable(module, &mut members, &is_kept, &mut folder.fuel);
+    match run(module, &members, folder) {
         // Folding is never needed, so it gives way when memory is short.
         Err(error) if error.kind() == ErrorKind::OverLimit => Ok(Known::new()),
         outcome => outcome,
     }
 }
 
-/// A node to compute.
-struct Step {
+/// A node of some cone.
+struct ConeNode {
     id: NodeId,
-    is_tip: bool,
+    is_root: bool,
 }
 
 fn result_bytes(module: &Module, node: &Node) -> usize {
@@ -48,66 +61,70 @@ fn result_bytes(module: &Module, node: &Node) -> usize {
 }
 
 /// For each value that can be computed ahead of time, the bytes of stored data behind it.
-fn weigh(module: &Module, limit: usize) -> Vec<Option<usize>> {
-    let mut weights = vec![None; module.value_count()];
+fn bytes_behind(module: &Module, folder: &ConstantFolder<'_>) -> Result<Vec<Option<usize>>> {
+    let mut behind = vec![None; module.value_count()];
     for (_, node) in module.nodes() {
-        let weight = match node.op() {
+        folder.watch.check()?;
+        let bytes = match node.op() {
             Op::Constant(literal) => Some(literal.blob().map_or(0, |blob| blob.len())),
-            _ if node.operands().iter().any(|value| weights[value.index()].is_none()) => None,
-            _ => can_compute(module, node, limit).then(|| operand_weight(node, &weights)),
+            _ if node.operands().iter().any(|value| behind[value.index()].is_none()) => None,
+            _ => can_compute(module, node, folder.limit)
+                .then(|| bytes_behind_operands(node, &behind)),
         };
         for value in node.results().iter() {
-            weights[value.index()] = weight.map(|weight| weight.min(module.ty(value).bytes()));
+            behind[value.index()] = bytes.map(|bytes| bytes.min(module.ty(value).bytes()));
         }
     }
-    weights
+    Ok(behind)
 }
 
 fn can_compute(module: &Module, node: &Node, limit: usize) -> bool {
-    let outline = Outline::of(module, node.regions());
+    let inside = RegionKey::of(module, node.regions());
     is_computable(node.op())
         && result_bytes(module, node) <= limit.max(SMALL)
-        && outline.ops().all(|op| matches!(op, Op::Constant(_) | Op::Elementwise(_)))
-        && outline.captures().next().is_none()
+        && inside.ops().all(|op| matches!(op, Op::Constant(_) | Op::Elementwise(_)))
+        && inside.captures().next().is_none()
 }
 
-fn operand_weight(node: &Node, weights: &[Option<usize>]) -> usize {
+fn bytes_behind_operands(node: &Node, behind: &[Option<usize>]) -> usize {
     let mut operands = Ids::from_slice(node.operands());
     operands.sort_unstable();
     operands.dedup();
-    sum(operands.iter().filter_map(|value| weights[value.index()]))
+    sum(operands.iter().filter_map(|value| behind[value.index()]))
 }
 
 /// The nodes of every cone in order, and which values would still be read at run time.
-fn choose_steps(module: &Module, weights: &[Option<usize>]) -> (Vec<Step>, Vec<bool>) {
+fn find_members(module: &Module, behind: &[Option<usize>]) -> (Vec<ConeNode>, Vec<bool>) {
     let mark = |flags: &mut [bool], values: &[ValueId]| {
         values.iter().for_each(|value| flags[value.index()] = true);
     };
     let mut is_kept = vec![false; module.value_count()];
     let mut is_input = is_kept.clone();
-    let mut steps = Vec::new();
+    let mut members = Vec::new();
+    // Backwards, so that every reader of a value is decided before the node that makes it.
     mark(&mut is_kept, module.main().results());
     for (id, node) in module.nodes().rev().filter(|(_, n)| !matches!(n.op(), Op::Constant(_))) {
         let any_result = |flags: &[bool]| node.results().iter().any(|value| flags[value.index()]);
-        let is_constant = node.results().iter().any(|value| weights[value.index()].is_some());
+        let is_constant = node.results().iter().any(|value| behind[value.index()].is_some());
         let is_read = !is_constant || any_result(&is_kept);
-        let is_tip = is_constant && is_read && is_worth_keeping(module, node, weights);
-        if is_tip || any_result(&is_input) {
-            steps.push(Step { id, is_tip });
+        let is_root = is_constant && is_read && is_worth_keeping(module, node, behind);
+        if is_root || any_result(&is_input) {
+            members.push(ConeNode { id, is_root });
             mark(&mut is_input, node.operands());
         }
-        if is_read && !is_tip {
+        if is_read && !is_root {
             mark(&mut is_kept, node.operands());
             node.regions().iter().for_each(|&id| mark(&mut is_kept, module.region(id).results()));
         }
     }
-    steps.reverse();
-    (steps, is_kept)
+    members.reverse();
+    (members, is_kept)
 }
 
-fn is_worth_keeping(module: &Module, node: &Node, weights: &[Option<usize>]) -> bool {
+fn is_worth_keeping(module: &Module, node: &Node, behind: &[Option<usize>]) -> bool {
+    // A view or an iota costs nothing at run time, so storing it gains nothing.
     let is_free = node.operands().first().is_none_or(|&x| is_view(node.op(), module.ty(x)));
-    let allowance = if is_free { SMALL } else { operand_weight(node, weights).max(MODEST) };
+    let allowance = if is_free { SMALL } else { bytes_behind_operands(node, behind).max(MODEST) };
     result_bytes(module, node) <= allowance
 }
 
@@ -115,33 +132,45 @@ fn is_worth_keeping(module: &Module, node: &Node, weights: &[Option<usize>]) -> 
 #[derive(Default)]
 struct Account {
     fuel: usize,
+    /// The largest tensor on the way.
     largest: usize,
+    /// The stored constants that it reads.
     sources: usize,
+    /// Those of them that nothing else reads.
     freed: usize,
+    /// Its roots, but for the modest ones.
     added: usize,
 }
 
 /// Drops the cones that would grow the program, swell on the way, or burn more fuel than is left.
-fn keep_affordable(module: &Module, steps: &mut Vec<Step>, is_kept: &[bool], fuel: &mut usize) {
-    // Small constants are shared by everything, and so join nothing.
+fn keep_affordable(
+    module: &Module,
+    members: &mut Vec<ConeNode>,
+    is_kept: &[bool],
+    fuel: &mut usize,
+) {
+    // Nodes that share a value are in one cone. A small constant such as 0 does not count, or nearly
+    // everything would be.
     let is_link = |&value: &ValueId| {
         module.literal(value).is_none_or(|c| c.blob().is_some_and(|blob| blob.len() > SMALL))
     };
-    let mut cones = Partition((0..module.nodes().len()).collect());
-    for step in steps.iter() {
-        let links = module.node(step.id).operands().iter().copied().filter(is_link);
-        links.filter_map(|value| module.producer_id(value)).for_each(|id| cones.join(id, step.id));
+    let mut cones = UnionFind((0..module.nodes().len()).collect());
+    for member in members.iter() {
+        let links = module.node(member.id).operands().iter().copied().filter(is_link);
+        links
+            .filter_map(|value| module.producer_id(value))
+            .for_each(|id| cones.join(id, member.id));
     }
 
     let mut accounts = HashMap::<usize, Account>::new();
     let mut is_counted = vec![false; module.value_count()];
-    for step in steps.iter() {
+    for member in members.iter() {
         let (node, account) =
-            (module.node(step.id), accounts.entry(cones.of(step.id)).or_default());
+            (module.node(member.id), accounts.entry(cones.of(member.id)).or_default());
         let bytes = result_bytes(module, node);
         account.fuel = account.fuel.saturating_add(cost(module, node));
         account.largest = account.largest.max(bytes);
-        if step.is_tip && bytes > MODEST {
+        if member.is_root && bytes > MODEST {
             account.added = account.added.saturating_add(bytes);
         }
         for &value in node.operands() {
@@ -156,8 +185,8 @@ fn keep_affordable(module: &Module, steps: &mut Vec<Step>, is_kept: &[bool], fue
     }
 
     let mut verdicts = HashMap::new();
-    steps.retain(|step| {
-        *verdicts.entry(cones.of(step.id)).or_insert_with_key(|cone| {
+    members.retain(|member| {
+        *verdicts.entry(cones.of(member.id)).or_insert_with_key(|cone| {
             let Account { fuel: needed, largest, sources, freed, added } = accounts[cone];
             let fits = largest <= sources.saturating_mul(MAX_SWELLING).saturating_add(WORKING_ROOM);
             let is_affordable = added <= freed && fits && needed <= *fuel;
@@ -167,35 +196,36 @@ fn keep_affordable(module: &Module, steps: &mut Vec<Step>, is_kept: &[bool], fue
     });
 }
 
-fn run(module: &Module, steps: &[Step], folder: &Folder<'_>) -> Result<Known> {
+fn run(module: &Module, members: &[ConeNode], folder: &ConstantFolder<'_>) -> Result<Known> {
     let mut last_reader = HashMap::new();
-    for step in steps {
-        last_reader.extend(module.node(step.id).operands().iter().map(|&value| (value, step.id)));
+    for member in members {
+        last_reader
+            .extend(module.node(member.id).operands().iter().map(|&value| (value, member.id)));
     }
-    let (mut tips, mut alive) = (Known::new(), Known::new());
-    for step in steps {
-        let node = module.node(step.id);
+    let (mut roots, mut alive) = (Known::new(), Known::new());
+    for member in members {
+        let node = module.node(member.id);
         let literal =
             |value: &ValueId| module.literal(*value).unwrap_or_else(|| &alive[value]).clone();
         let operands: Vec<_> = node.operands().iter().map(literal).collect();
         let results = folder.evaluate(module, node, &operands)?;
-        for value in node.operands().iter().filter(|&value| last_reader[value] == step.id) {
+        for value in node.operands().iter().filter(|&value| last_reader[value] == member.id) {
             alive.remove(value);
         }
         for (value, literal) in node.results().iter().zip(results) {
             if last_reader.contains_key(&value) {
                 alive.insert(value, literal.clone());
             }
-            tips.extend(step.is_tip.then_some((value, literal)));
+            roots.extend(member.is_root.then_some((value, literal)));
         }
     }
-    Ok(tips)
+    Ok(roots)
 }
 
 /// Disjoint sets of nodes. Each entry leads towards the one that stands for its set.
-struct Partition(Vec<usize>);
+struct UnionFind(Vec<usize>);
 
-impl Partition {
+impl UnionFind {
     fn of(&mut self, node: NodeId) -> usize {
         let mut index = node.index();
         while self.0[index] != index {

@@ -3,9 +3,10 @@
 use plimsoll_ir::op::WindowAxis;
 use plimsoll_ir::{Idiom, Module, Node, Op};
 
-use crate::outline::Outline;
+use crate::region_key::RegionKey;
 
-/// What running one op of a region on scalars costs, beside an operation in a kernel.
+/// A region that no kernel recognises is interpreted for each element. One of its ops then costs
+/// roughly this many operations of a kernel.
 const INTERPRETED_OP: usize = 32;
 
 pub(super) fn cost(module: &Module, node: &Node) -> usize {
@@ -31,10 +32,31 @@ pub(super) fn cost(module: &Module, node: &Node) -> usize {
         Op::Sort { .. } | Op::TopK { .. } | Op::Fft(_) => {
             made.max(read).saturating_mul(4 * made.max(read).max(2).ilog2() as usize)
         }
-        _ => made.max(read),
+        Op::Constant(_)
+        | Op::Iota { .. }
+        | Op::Elementwise(_)
+        | Op::Bitcast(_)
+        | Op::Broadcast { .. }
+        | Op::Reshape(_)
+        | Op::Transpose(_)
+        | Op::Reverse(_)
+        | Op::Pad(_)
+        | Op::Concatenate { .. }
+        | Op::DynamicUpdateSlice
+        | Op::Scatter(_)
+        | Op::Reduce(_)
+        | Op::RandomBits { .. }
+        | Op::Case => made.max(read),
+        // These are never folded, and no fuel would be enough.
+        Op::While
+        | Op::Call { .. }
+        | Op::CustomCall(_)
+        | Op::DimensionSize { .. }
+        | Op::Dynamic(_)
+        | Op::ShapeAssertion(_) => usize::MAX,
     };
     let is_interpreted = node.regions().iter().any(|&id| module.idiom(id) == Idiom::Opaque);
-    let inner = || sum(Outline::of(module, node.regions()).types().map(|ty| ty.elements()));
+    let inner = || sum(RegionKey::of(module, node.regions()).types().map(|ty| ty.elements()));
     steps.saturating_mul(if is_interpreted { inner().saturating_mul(INTERPRETED_OP) } else { 1 })
 }
 

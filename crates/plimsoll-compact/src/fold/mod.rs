@@ -8,9 +8,9 @@ mod cost;
 
 pub(crate) use cones::fold_cones;
 use hashbrown::HashMap;
-use plimsoll_ir::op::{Elementwise, Literal};
+use plimsoll_ir::op::{Behaviour, Elementwise, Literal};
 use plimsoll_ir::{Builder, Module, Node, Op, RegionId, ValueId};
-use plimsoll_tensor::{Blob, BlobStore, Buffer, Limits, Owner, Result, Tensor, TensorType};
+use plimsoll_tensor::{Blob, BlobStore, Buffer, Limits, Owner, Result, Tensor, TensorType, Watch};
 
 use crate::Ids;
 
@@ -18,25 +18,31 @@ use crate::Ids;
 /// function that calls it.
 pub type Evaluator<'a> = dyn Fn(&Module, &BlobStore, &Limits) -> Result<Vec<Tensor>> + Sync + 'a;
 
-/// The bytes of the longest shape.
+/// A value of up to this many bytes is folded as it is emitted. It is a shape of 32 `i64` sizes.
 const SMALL: usize = 256;
-/// A program with symbolic shapes repeats a few small computations many times over.
-const MAX_REMEMBERED: usize = 128;
-/// The elements of a piece of an elementwise op.
+/// How many small results are memoised. A program with symbolic shapes repeats a few computations
+/// on sizes many times over, and each would otherwise be planned and run afresh.
+const MEMO_ENTRIES: usize = 128;
+/// The elements in one piece of an elementwise op: enough to repay planning each piece, and at most
+/// 1 MiB for each operand.
 const PIECE_LEN: usize = 1 << 16;
-/// The most operations that one compaction spends on large constants: a few seconds' worth.
+/// Fuel counts arithmetic operations. This is the most that one compaction spends on large
+/// constants: a few seconds' worth.
 const MAX_FUEL: usize = 1 << 31;
-/// The fuel for each byte of the fold limit.
+/// The fuel for each byte of the fold limit: enough for about a thousand passes over an `f32` tensor
+/// of that size.
 const FUEL_PER_BYTE: usize = 256;
 
-pub(crate) struct Folder<'a> {
+/// Computes ops on constants by wrapping each in a module of its own, for the evaluator to run.
+pub(crate) struct ConstantFolder<'a> {
     store: &'a BlobStore,
     limits: &'a Limits,
     evaluator: &'a Evaluator<'a>,
+    watch: &'a Watch,
     /// The bytes of the largest tensor that may be computed.
     limit: usize,
     fuel: usize,
-    remembered: HashMap<(Op, Vec<Literal>), Vec<Literal>>,
+    memo: HashMap<(Op, Vec<Literal>), Vec<Literal>>,
 }
 
 /// Whether `op` on `x` only rearranges, repeats or widens its elements, which an executor can do as
@@ -49,28 +55,20 @@ pub(crate) fn is_view(op: &Op, x: &TensorType) -> bool {
     }
 }
 
-/// Whether `op` ends in a time that its types bound, and depends on nothing but its operands.
 fn is_computable(op: &Op) -> bool {
-    !matches!(
-        op,
-        Op::While
-            | Op::Call { .. }
-            | Op::CustomCall(_)
-            | Op::DimensionSize { .. }
-            | Op::Dynamic(_)
-            | Op::ShapeAssertion(_)
-    )
+    op.behaviour() == Behaviour::Pure
 }
 
-impl<'a> Folder<'a> {
+impl<'a> ConstantFolder<'a> {
     pub(crate) fn new(
         store: &'a BlobStore,
         limits: &'a Limits,
         evaluator: &'a Evaluator<'a>,
+        watch: &'a Watch,
         limit: usize,
     ) -> Self {
         let fuel = limit.saturating_mul(FUEL_PER_BYTE).min(MAX_FUEL);
-        Self { store, limits, evaluator, limit, fuel, remembered: HashMap::new() }
+        Self { store, limits, evaluator, watch, limit, fuel, memo: HashMap::new() }
     }
 
     pub(crate) fn store(&self) -> &'a BlobStore {
@@ -79,6 +77,10 @@ impl<'a> Folder<'a> {
 
     pub(crate) fn limits(&self) -> &'a Limits {
         self.limits
+    }
+
+    pub(crate) fn watch(&self) -> &'a Watch {
+        self.watch
     }
 
     /// The results of an op with no region, if they and its operands are small constants.
@@ -96,15 +98,15 @@ impl<'a> Folder<'a> {
         }
         let operands = operands.iter().filter_map(|&value| module.literal(value).cloned());
         let key = (op.clone(), operands.collect::<Vec<_>>());
-        if let Some(results) = self.remembered.get(&key) {
+        if let Some(results) = self.memo.get(&key) {
             return Ok(Some(results.clone()));
         }
-        let results = self.run(module, op, &key.1, &[])?.into_iter().map(|x| self.freeze(x));
+        let results = self.run(module, op, &key.1, &[])?.into_iter().map(|x| self.literal_of(x));
         let results = results.collect::<Result<Vec<_>>>()?;
-        if self.remembered.len() == MAX_REMEMBERED {
-            self.remembered.clear();
+        if self.memo.len() == MEMO_ENTRIES {
+            self.memo.clear();
         }
-        self.remembered.insert(key, results.clone());
+        self.memo.insert(key, results.clone());
         Ok(Some(results))
     }
 
@@ -130,7 +132,7 @@ impl<'a> Folder<'a> {
             let operands = operands.iter().map(cut).collect::<Result<Vec<_>>>()?;
             piece.copy_from_slice(self.run(module, op, &operands, &[])?[0].bytes());
         }
-        self.freeze(result)
+        self.literal_of(result)
     }
 
     /// The results of `node` on `operands`. Its regions capture nothing.
@@ -141,7 +143,7 @@ impl<'a> Folder<'a> {
             return Ok(vec![self.evaluate_in_pieces(module, node.op(), operands, ty)?]);
         }
         let results = self.run(module, node.op(), operands, node.regions())?;
-        results.into_iter().map(|tensor| self.freeze(tensor)).collect()
+        results.into_iter().map(|tensor| self.literal_of(tensor)).collect()
     }
 
     /// Runs one op. Its `regions` are in `module`, and capture nothing.
@@ -152,6 +154,7 @@ impl<'a> Folder<'a> {
         operands: &[Literal],
         regions: &[RegionId],
     ) -> Result<Vec<Tensor>> {
+        self.watch.check()?;
         let builder = Builder::new(self.store, self.limits)?;
         let mut copier = Copier { module, builder, copies: HashMap::new() };
         copier.builder.begin_region([])?;
@@ -162,9 +165,11 @@ impl<'a> Folder<'a> {
         (self.evaluator)(&copier.builder.finish_main(body)?, self.store, self.limits)
     }
 
-    fn freeze(&self, tensor: Tensor) -> Result<Literal> {
+    /// The tensor as a constant, which is a splat if all its elements are equal.
+    fn literal_of(&self, tensor: Tensor) -> Result<Literal> {
         let (ty, bytes) = (tensor.ty().clone(), tensor.bytes());
         let width = ty.dtype().width();
+        // Shifted by one element it equals itself exactly if each element equals the next.
         if bytes.len() >= width && bytes[width..] == bytes[..bytes.len() - width] {
             return Literal::splat(ty, &bytes[..width]);
         }

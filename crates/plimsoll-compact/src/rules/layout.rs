@@ -4,22 +4,22 @@ use plimsoll_ir::op::{Literal, PadAxis, SliceAxis};
 use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::Dims;
 
-use super::{Site, Term};
+use super::{Replacement, Site};
 
 /// Past this many parts, looking through a concatenation for each slice of it would be quadratic.
 const MAX_PARTS: usize = 64;
 
-pub(super) fn simplify(op: &Op, site: &Site<'_>) -> Option<Term> {
+pub(super) fn simplify(op: &Op, site: &Site<'_>) -> Option<Replacement> {
     let &x = site.operands.first()?;
     if is_identity(op, x, site) {
-        return Some(Term::Value(x));
+        return Some(Replacement::Value(x));
     }
     of_constant(op, x, site).or_else(|| match op {
         Op::Concatenate { .. } => without_empty_parts(op, site),
         Op::DynamicSlice(sizes) => at_constant_starts(sizes, x, site),
         Op::DynamicUpdateSlice => {
             let update = site.operands[1];
-            (site.module.ty(update) == site.ty).then_some(Term::Value(update))
+            (site.module.ty(update) == site.ty).then_some(Replacement::Value(update))
         }
         Op::Slice(axes) => part_of_concatenation(axes, x, site).or_else(|| compose(op, x, site)),
         _ => compose(op, x, site),
@@ -43,11 +43,11 @@ fn is_identity(op: &Op, x: ValueId, site: &Site<'_>) -> bool {
 }
 
 /// The result, if it is a constant that takes no new memory.
-fn of_constant(op: &Op, x: ValueId, site: &Site<'_>) -> Option<Term> {
+fn of_constant(op: &Op, x: ValueId, site: &Site<'_>) -> Option<Replacement> {
     let literal = site.module.literal(x)?;
     if let Some(blob) = literal.blob() {
         let shared = matches!(op, Op::Reshape(_) | Op::Bitcast(_)).then(|| blob.clone())?;
-        return Literal::dense(site.ty.clone(), shared).ok().map(Term::Constant);
+        return Literal::dense(site.ty.clone(), shared).ok().map(Replacement::Constant);
     }
     let sources = match op {
         Op::Broadcast { .. }
@@ -63,12 +63,12 @@ fn of_constant(op: &Op, x: ValueId, site: &Site<'_>) -> Option<Term> {
     };
     let element = literal.element(0);
     let is_uniform = sources.iter().all(|&source| site.splat(source) == Some(element));
-    is_uniform.then(|| Term::splat(site.ty.clone(), element))?
+    is_uniform.then(|| Replacement::splat(site.ty.clone(), element))?
 }
 
 /// One op that does the work of `op` and of the op before it.
-fn compose(op: &Op, operand: ValueId, site: &Site<'_>) -> Option<Term> {
-    let (first, x) = site.source(operand)?;
+fn compose(op: &Op, operand: ValueId, site: &Site<'_>) -> Option<Replacement> {
+    let (first, x) = site.unary_producer(operand)?;
     let broadcast = |axes: Box<[usize]>| Op::Broadcast { shape: site.ty.shape().into(), axes };
     let both = match (first, op) {
         (Op::Reshape(_), Op::Reshape(_)) => op.clone(),
@@ -101,18 +101,22 @@ fn compose(op: &Op, operand: ValueId, site: &Site<'_>) -> Option<Term> {
         }
         _ => return None,
     };
-    Some(Term::apply(both, &[x]))
+    Some(Replacement::apply(both, &[x]))
 }
 
 fn slice_of_slice(inner: &SliceAxis, outer: &SliceAxis) -> SliceAxis {
     let steps = (outer.limit - outer.start - 1) / outer.stride;
     let start = inner.start + outer.start * inner.stride;
-    // A stride that is never taken may be huge.
+    // With one element left the strides mean nothing, and their product could overflow.
     let stride = if steps == 0 { 1 } else { inner.stride * outer.stride };
     SliceAxis { start, limit: start + steps * stride + 1, stride }
 }
 
-fn part_of_concatenation(axes: &[SliceAxis], whole: ValueId, site: &Site<'_>) -> Option<Term> {
+fn part_of_concatenation(
+    axes: &[SliceAxis],
+    whole: ValueId,
+    site: &Site<'_>,
+) -> Option<Replacement> {
     let node = site.module.producer(whole).filter(|node| node.operands().len() <= MAX_PARTS)?;
     let &Op::Concatenate { axis } = node.op() else { return None };
     let is_dense = axes.iter().all(|axis| axis.stride == 1);
@@ -121,26 +125,26 @@ fn part_of_concatenation(axes: &[SliceAxis], whole: ValueId, site: &Site<'_>) ->
         let ty = site.module.ty(part);
         let is_part = is_dense && start == axes[axis].start && ty == site.ty;
         start += ty.shape()[axis];
-        is_part.then_some(Term::Value(part))
+        is_part.then_some(Replacement::Value(part))
     })
 }
 
-fn without_empty_parts(op: &Op, site: &Site<'_>) -> Option<Term> {
+fn without_empty_parts(op: &Op, site: &Site<'_>) -> Option<Replacement> {
     let is_empty = |&part: &ValueId| site.module.ty(part).elements() == 0;
     site.operands.iter().any(is_empty).then(|| {
         let parts = site.operands.iter().filter(|part| !is_empty(part));
-        Term::Apply(op.clone(), parts.copied().map(Term::Value).collect())
+        Replacement::Apply(op.clone(), parts.copied().map(Replacement::Value).collect())
     })
 }
 
-fn at_constant_starts(sizes: &Dims, x: ValueId, site: &Site<'_>) -> Option<Term> {
+fn at_constant_starts(sizes: &Dims, x: ValueId, site: &Site<'_>) -> Option<Replacement> {
     let axis = |((&start, &size), &whole): ((&ValueId, &usize), &usize)| {
         let start = site.module.literal(start)?.integer(0)?.clamp(0, (whole - size) as i128);
         Some(SliceAxis { start: start as usize, limit: start as usize + size, stride: 1 })
     };
     let axes = site.operands[1..].iter().zip(sizes).zip(site.module.ty(x).shape()).map(axis);
     match axes.collect() {
-        Some(axes) => Some(Term::apply(Op::Slice(axes), &[x])),
+        Some(axes) => Some(Replacement::apply(Op::Slice(axes), &[x])),
         None => compose(&Op::DynamicSlice(sizes.clone()), x, site),
     }
 }

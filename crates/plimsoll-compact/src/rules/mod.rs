@@ -10,13 +10,13 @@ use plimsoll_ir::{Module, Op, ValueId};
 use plimsoll_tensor::{DType, DYNAMIC, TensorType};
 
 /// What to compute instead.
-pub(crate) enum Term {
+pub(crate) enum Replacement {
     Value(ValueId),
     Constant(Literal),
-    Apply(Op, Vec<Term>),
+    Apply(Op, Vec<Replacement>),
 }
 
-impl Term {
+impl Replacement {
     pub(crate) fn apply(op: Op, operands: &[ValueId]) -> Self {
         Self::Apply(op, operands.iter().copied().map(Self::Value).collect())
     }
@@ -32,12 +32,13 @@ pub(crate) struct Site<'a> {
     pub(crate) operands: &'a [ValueId],
     /// The result's type.
     pub(crate) ty: &'a TensorType,
+    /// Whether the op is in a combiner or a comparator.
     pub(crate) is_scalar_region: bool,
 }
 
 impl Site<'_> {
     /// The op that computes `value` from one static operand, and that operand.
-    fn source(&self, value: ValueId) -> Option<(&Op, ValueId)> {
+    fn unary_producer(&self, value: ValueId) -> Option<(&Op, ValueId)> {
         let node = self.module.producer(value)?;
         let &[operand] = node.operands() else { return None };
         self.module.ty(operand).is_static().then_some((node.op(), operand))
@@ -49,11 +50,11 @@ impl Site<'_> {
     }
 }
 
-pub(crate) fn simplify(op: &Op, site: &Site<'_>) -> Option<Term> {
+pub(crate) fn simplify(op: &Op, site: &Site<'_>) -> Option<Replacement> {
     let &Site { module, operands, ty, .. } = site;
     if let Op::DimensionSize { axis } = op {
         let size = Some(module.ty(operands[0]).shape()[*axis]).filter(|&size| size != DYNAMIC)?;
-        return Term::splat(
+        return Replacement::splat(
             TensorType::scalar(DType::I32),
             &i32::try_from(size).ok()?.to_le_bytes(),
         );
@@ -63,7 +64,7 @@ pub(crate) fn simplify(op: &Op, site: &Site<'_>) -> Option<Term> {
     match op {
         _ if !is_static => None,
         Op::Dynamic(_) => None,
-        _ if ty.elements() == 0 => Term::splat(ty.clone(), &[0; 16][..ty.dtype().width()]),
+        _ if ty.elements() == 0 => Replacement::splat(ty.clone(), &[0; 16][..ty.dtype().width()]),
         Op::Elementwise(op) => algebra::simplify(*op, site),
         _ => layout::simplify(op, site),
     }

@@ -110,7 +110,7 @@ func.func @main(%x: tensor<f32>) -> tensor<f32> {
   return %0#1 : tensor<f32>
 }
 
-// == custom calls are not dropped, merged or hoisted, however deep they lie
+// == side effects are not dropped, merged or hoisted, however deep they lie
 // leaves: while:1{compare}{custom_call custom_call add}
 func.func @main(%x: tensor<f32>) {
   %one = stablehlo.constant dense<1> : tensor<i32>
@@ -128,6 +128,33 @@ func.func @main(%x: tensor<f32>) {
   return
 }
 func.func private @log(%x: tensor<f32>) {
-  %0 = stablehlo.custom_call @log(%x) : (tensor<f32>) -> tensor<f32>
+  %0 = stablehlo.custom_call @log(%x) {has_side_effect = true} : (tensor<f32>) -> tensor<f32>
   return
+}
+
+// == a custom call with no side effect goes if it is unused, and its constant with it
+// leaves:
+func.func @main(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %y = func.call @pure(%x) : (tensor<4xf32>) -> tensor<4xf32>
+  return %x : tensor<4xf32>
+}
+func.func private @pure(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %w = stablehlo.constant dense<[1.0, 2.0, 3.0, 4.0]> : tensor<4xf32>
+  %y = stablehlo.custom_call @mine(%x, %w) : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>
+  return %y : tensor<4xf32>
+}
+
+// == one that is used may fail, so it stays in its loop
+// leaves: while:1{compare}{custom_call add}
+func.func @main(%x: tensor<f32>) -> tensor<f32> {
+  %0 = stablehlo.while(%sum = %x) : tensor<f32>
+  cond {
+    %more = stablehlo.compare LT, %sum, %x : (tensor<f32>, tensor<f32>) -> tensor<i1>
+    stablehlo.return %more : tensor<i1>
+  } do {
+    %y = stablehlo.custom_call @mine(%x) : (tensor<f32>) -> tensor<f32>
+    %next = stablehlo.add %sum, %y : tensor<f32>
+    stablehlo.return %next : tensor<f32>
+  }
+  return %0 : tensor<f32>
 }

@@ -49,6 +49,7 @@ pub(super) fn gather(gather: &Gather, [x, indices]: [&TensorType; 2]) -> Result<
     for &axis in map.collapsed_axes.iter().chain(&map.operand_batch_axes) {
         require!(slice_sizes[axis] <= 1, "axis {axis} is collapsed, so its slice size must be 1");
     }
+    // The result has the batch axes, with the window's axes put in where `window_axes` says.
     let mut shape = batch;
     for (&position, &axis) in map.window_axes.iter().zip(&window_axes) {
         shape.insert(position, slice_sizes[axis]);
@@ -83,7 +84,11 @@ pub(super) fn scatter(
     Ok(inputs.iter().map(|&ty| ty.clone()).collect())
 }
 
-/// Returns the shape of the indices without their vector axis, and the operand's window axes.
+/// Checks what gather and scatter share. Returns the shape of the indices without their vector
+/// axis, and the axes of the operand that a window keeps.
+///
+/// For `x[rows]` with `x: f32[5,3]` and `rows: i32[4,1]`, each of 4 indices has one component, for
+/// axis 0. That axis is collapsed, so a window keeps axis 1, and this returns `([4], [1])`.
 fn check_map(map: &IndexMap, x: &TensorType, indices: &TensorType) -> Result<(Dims, Dims)> {
     require!(indices.dtype().is_integer(), "the indices are {indices}, not integers");
     let vector_axis = map.index_vector_axis;

@@ -85,6 +85,7 @@ pub(super) fn concatenate(axis: usize, parts: &[&TensorType]) -> Result<TensorTy
     check_axes("dim", &[axis], first.rank())?;
     let mut shape = Dims::from_slice(first.shape());
     for part in &parts[1..] {
+        // The parts may differ along `axis`, so it is made symbolic while the others are compared.
         let so_far = std::mem::replace(&mut shape[axis], DYNAMIC);
         let shared = same_dims(&shape, part.shape()).filter(|_| part.dtype() == first.dtype());
         require!(shared.is_some(), "{first} and {part} cannot be joined along axis {axis}");

@@ -73,6 +73,7 @@ pub(super) fn fft(fft: &Fft, [x]: [&TensorType; 1]) -> Result<TensorType> {
     let lengths = &fft.lengths;
     let is_ranked = (1..=x.rank()).contains(&lengths.len()) && !lengths.contains(&DYNAMIC);
     require!(is_ranked, "{x} cannot have a transform of length {lengths:?}");
+    // The spectrum of a real signal is symmetric, so only half of its last axis is stored.
     let mut half = lengths.clone();
     if let Some(last) = half.last_mut().filter(|last| **last > 0) {
         *last = *last / 2 + 1;

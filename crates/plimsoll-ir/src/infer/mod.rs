@@ -2,6 +2,9 @@
 //!
 //! A symbolic dimension is compatible with any size. Constraints that involve one are checked
 //! again when the module is rebuilt with static types.
+//!
+//! The kernels' unsafe code relies on these rules. `tests/rules.rs` reads each message in this
+//! folder, and fails unless some program in `tests/rejected` is refused with it.
 
 mod indexing;
 mod layout;
@@ -11,7 +14,7 @@ mod regions;
 use plimsoll_tensor::{DType, DYNAMIC, Dims, Error, Result, TensorType};
 use smallvec::{SmallVec, smallvec};
 
-use crate::op::{Dynamic, DynamicKind, Elementwise};
+use crate::op::{Dynamic, Elementwise};
 use crate::{Module, Op, RegionId, ValueId};
 
 pub(crate) type Types = SmallVec<[TensorType; 2]>;
@@ -20,11 +23,18 @@ pub(crate) type Types = SmallVec<[TensorType; 2]>;
 macro_rules! require {
     ($condition:expr, $($message:tt)*) => {
         if !$condition {
-            return Err(plimsoll_tensor::Error::invalid(format_args!($($message)*)));
+            return Err($crate::infer::violation(format_args!($($message)*)));
         }
     };
 }
 pub(crate) use require;
+
+/// The error for a broken rule. It is out of line so that each rule compiles to a test and a call.
+#[cold]
+#[inline(never)]
+pub(crate) fn violation(message: std::fmt::Arguments<'_>) -> Error {
+    Error::invalid(message)
+}
 
 /// The result types of `op` on `operands` with `regions`.
 pub(crate) fn infer(
@@ -35,7 +45,7 @@ pub(crate) fn infer(
 ) -> Result<Types> {
     let operands: SmallVec<[_; 4]> = operands.iter().map(|&value| module.ty(value)).collect();
     let operands = &operands[..];
-    let regions = &regions::Signatures::new(module, regions, region_count(op))?;
+    let regions = &regions::Signatures::new(module, regions, op.region_count())?;
     let single = match op {
         Op::Constant(literal) => exactly(operands).map(|[]| literal.ty().clone())?,
         Op::Iota { ty, axis } => layout::iota(ty, *axis, exactly(operands)?)?,
@@ -81,19 +91,10 @@ pub(crate) fn infer(
     Ok(smallvec![single])
 }
 
-/// How many regions `op` has, or `None` for any number.
-fn region_count(op: &Op) -> Option<usize> {
-    match op {
-        Op::Case => None,
-        Op::While | Op::SelectAndScatter(_) => Some(2),
-        Op::Scatter(_) | Op::Reduce(_) | Op::ReduceWindow(_) | Op::Sort { .. } => Some(1),
-        Op::Dynamic(op) if op.kind == DynamicKind::ReduceWindow => Some(1),
-        _ => Some(0),
-    }
-}
-
 fn elementwise(op: Elementwise, operands: &[&TensorType]) -> Result<TensorType> {
     require!(operands.len() == op.arity(), "it takes {} operands", op.arity());
+    // The first operand of a select is its predicate, and that of a clamp may be a scalar bound. So
+    // these two take their type from the second.
     let mut result = operands[usize::from(op.arity() == 3)].clone();
     let dtype = result.dtype();
     for (position, operand) in operands.iter().enumerate() {
@@ -140,7 +141,8 @@ fn exactly<'a, const N: usize>(operands: &[&'a TensorType]) -> Result<[&'a Tenso
     operands.try_into().map_err(wrong)
 }
 
-/// The size that two dimensions share, if they can be equal.
+/// The size that two dimensions share, if they can be equal. `DYNAMIC` is the largest `usize`, so
+/// the lesser of the two is the static one.
 fn same_size(a: usize, b: usize) -> Option<usize> {
     (a == b || a == DYNAMIC || b == DYNAMIC).then_some(a.min(b))
 }

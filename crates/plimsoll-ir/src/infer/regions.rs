@@ -105,6 +105,7 @@ pub(super) fn reduce(
 pub(super) fn window_positions(window: &WindowAxis, size: usize) -> Result<usize> {
     let steps = [window.stride, window.base_dilation, window.window_dilation];
     require!(!steps.contains(&0), "a window's strides and dilations must be at least 1");
+    // With these bounds, no product of a size and a step can overflow here or in a kernel.
     let amounts = [window.pad_low.unsigned_abs(), window.pad_high.unsigned_abs()];
     let largest = steps.into_iter().chain([window.size]).map(|n| n as u64).chain(amounts).max();
     require!(largest <= Some(u32::MAX.into()), "a window's attributes must fit in 32 bits");

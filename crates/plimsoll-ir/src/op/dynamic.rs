@@ -66,7 +66,31 @@ impl DynamicKind {
         match self {
             Self::ReduceWindow => 5,
             Self::Slice | Self::Pad => 3,
-            _ => 1,
+            Self::Iota { .. }
+            | Self::Broadcast { .. }
+            | Self::Reshape
+            | Self::Gather(_)
+            | Self::Convolution(_)
+            | Self::TopK
+            | Self::RandomBits(_)
+            | Self::Fft(_) => 1,
+        }
+    }
+
+    /// How many regions the op has.
+    pub(crate) fn region_count(&self) -> usize {
+        match self {
+            Self::ReduceWindow => 1,
+            Self::Iota { .. }
+            | Self::Broadcast { .. }
+            | Self::Reshape
+            | Self::Slice
+            | Self::Pad
+            | Self::Gather(_)
+            | Self::Convolution(_)
+            | Self::TopK
+            | Self::RandomBits(_)
+            | Self::Fft(_) => 0,
         }
     }
 }

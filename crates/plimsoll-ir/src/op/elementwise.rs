@@ -1,7 +1,7 @@
 //! Ops that compute each element from the same element of their operands.
 
 use get_size2::GetSize;
-use plimsoll_tensor::{DType, Error, Result};
+use plimsoll_tensor::{DType, Error, Kind, Result};
 
 /// An op on operands of one shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, GetSize)]
@@ -61,23 +61,43 @@ enum Domain {
     ComplexPart,
 }
 
-impl Domain {
-    fn contains(self, dtype: DType) -> bool {
+/// The element type of an op's result, given that of its operands.
+#[derive(Clone, Copy)]
+enum Yields {
+    Same,
+    RealPart,
+    Complex,
+    Bool,
+}
+
+impl Yields {
+    fn given(self, dtype: DType) -> Option<DType> {
         match self {
-            Self::Any => true,
-            Self::Number => dtype != DType::Bool,
-            Self::Real => dtype.is_integer() || dtype.is_float(),
-            Self::Bits => dtype.is_integer() || dtype == DType::Bool,
-            Self::Integer => dtype.is_integer(),
-            Self::Float => dtype.is_float(),
-            Self::Inexact => dtype.is_float() || dtype.is_complex(),
-            Self::ComplexPart => dtype.complex().is_some(),
+            Self::Same => Some(dtype),
+            Self::RealPart => Some(dtype.real_part()),
+            Self::Complex => dtype.complex(),
+            Self::Bool => Some(DType::Bool),
         }
     }
 }
 
+impl Domain {
+    fn contains(self, dtype: DType) -> bool {
+        use Domain::{Any, Bits, ComplexPart, Float, Inexact, Integer, Number, Real};
+        match dtype.kind() {
+            Kind::Bool => matches!(self, Any | Bits),
+            Kind::Signed | Kind::Unsigned => matches!(self, Any | Number | Real | Bits | Integer),
+            Kind::Float(_) if matches!(self, ComplexPart) => dtype.complex().is_some(),
+            Kind::Float(_) => matches!(self, Any | Number | Real | Float | Inexact),
+            Kind::Complex(_) => matches!(self, Any | Number | Inexact),
+        }
+    }
+}
+
+/// Defines an enum of elementwise ops from rows of the form
+/// `Variant = "dialect" "name" on Domain -> Yields`.
 macro_rules! op_table {
-    ($(#[$doc:meta])* $table:ident { $($op:ident = $dialect:literal $name:literal on $domain:ident,)* }) => {
+    ($(#[$doc:meta])* $table:ident { $($op:ident = $dialect:literal $name:literal on $domain:ident -> $yields:ident,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, GetSize)]
         pub enum $table {
@@ -100,7 +120,14 @@ macro_rules! op_table {
 
             /// Whether the op is defined on `dtype`.
             pub fn accepts(self, dtype: DType) -> bool {
-                match self { $(Self::$op => Domain::$domain.contains(dtype),)* }
+                let domain = match self { $(Self::$op => Domain::$domain,)* };
+                domain.contains(dtype)
+            }
+
+            /// The element type of the result, if the op is defined on `dtype`.
+            fn result_dtype(self, dtype: DType) -> Option<DType> {
+                let yields = match self { $(Self::$op => Yields::$yields,)* };
+                yields.given(dtype).filter(|_| self.accepts(dtype))
             }
         }
     };
@@ -109,70 +136,70 @@ macro_rules! op_table {
 op_table! {
     /// A function of one element.
     UnaryOp {
-        Abs = "stablehlo" "abs" on Number,
-        Negate = "stablehlo" "negate" on Number,
-        Sign = "stablehlo" "sign" on Number,
-        Not = "stablehlo" "not" on Bits,
-        Popcount = "stablehlo" "popcnt" on Integer,
-        CountLeadingZeros = "stablehlo" "count_leading_zeros" on Integer,
-        Ceil = "stablehlo" "ceil" on Float,
-        Floor = "stablehlo" "floor" on Float,
-        RoundHalfAway = "stablehlo" "round_nearest_afz" on Float,
-        RoundHalfEven = "stablehlo" "round_nearest_even" on Float,
-        IsFinite = "stablehlo" "is_finite" on Float,
-        Real = "stablehlo" "real" on Inexact,
-        Imag = "stablehlo" "imag" on Inexact,
-        Sqrt = "stablehlo" "sqrt" on Inexact,
-        Rsqrt = "stablehlo" "rsqrt" on Inexact,
-        Cbrt = "stablehlo" "cbrt" on Inexact,
-        Exp = "stablehlo" "exponential" on Inexact,
-        Expm1 = "stablehlo" "exponential_minus_one" on Inexact,
-        Log = "stablehlo" "log" on Inexact,
-        Log1p = "stablehlo" "log_plus_one" on Inexact,
-        Logistic = "stablehlo" "logistic" on Inexact,
-        Sin = "stablehlo" "sine" on Inexact,
-        Cos = "stablehlo" "cosine" on Inexact,
-        Tan = "stablehlo" "tan" on Inexact,
-        Tanh = "stablehlo" "tanh" on Inexact,
-        Asin = "chlo" "asin" on Inexact,
-        Acos = "chlo" "acos" on Inexact,
-        Atan = "chlo" "atan" on Inexact,
-        Sinh = "chlo" "sinh" on Inexact,
-        Cosh = "chlo" "cosh" on Inexact,
-        Asinh = "chlo" "asinh" on Inexact,
-        Acosh = "chlo" "acosh" on Inexact,
-        Atanh = "chlo" "atanh" on Inexact,
-        Erf = "chlo" "erf" on Float,
-        Erfc = "chlo" "erfc" on Float,
-        ErfInv = "chlo" "erf_inv" on Float,
-        Lgamma = "chlo" "lgamma" on Float,
-        Digamma = "chlo" "digamma" on Float,
-        BesselI1e = "chlo" "bessel_i1e" on Float,
+        Abs = "stablehlo" "abs" on Number -> RealPart,
+        Negate = "stablehlo" "negate" on Number -> Same,
+        Sign = "stablehlo" "sign" on Number -> Same,
+        Not = "stablehlo" "not" on Bits -> Same,
+        Popcount = "stablehlo" "popcnt" on Integer -> Same,
+        CountLeadingZeros = "stablehlo" "count_leading_zeros" on Integer -> Same,
+        Ceil = "stablehlo" "ceil" on Float -> Same,
+        Floor = "stablehlo" "floor" on Float -> Same,
+        RoundHalfAway = "stablehlo" "round_nearest_afz" on Float -> Same,
+        RoundHalfEven = "stablehlo" "round_nearest_even" on Float -> Same,
+        IsFinite = "stablehlo" "is_finite" on Float -> Bool,
+        Real = "stablehlo" "real" on Inexact -> RealPart,
+        Imag = "stablehlo" "imag" on Inexact -> RealPart,
+        Sqrt = "stablehlo" "sqrt" on Inexact -> Same,
+        Rsqrt = "stablehlo" "rsqrt" on Inexact -> Same,
+        Cbrt = "stablehlo" "cbrt" on Inexact -> Same,
+        Exp = "stablehlo" "exponential" on Inexact -> Same,
+        Expm1 = "stablehlo" "exponential_minus_one" on Inexact -> Same,
+        Log = "stablehlo" "log" on Inexact -> Same,
+        Log1p = "stablehlo" "log_plus_one" on Inexact -> Same,
+        Logistic = "stablehlo" "logistic" on Inexact -> Same,
+        Sin = "stablehlo" "sine" on Inexact -> Same,
+        Cos = "stablehlo" "cosine" on Inexact -> Same,
+        Tan = "stablehlo" "tan" on Inexact -> Same,
+        Tanh = "stablehlo" "tanh" on Inexact -> Same,
+        Asin = "chlo" "asin" on Inexact -> Same,
+        Acos = "chlo" "acos" on Inexact -> Same,
+        Atan = "chlo" "atan" on Inexact -> Same,
+        Sinh = "chlo" "sinh" on Inexact -> Same,
+        Cosh = "chlo" "cosh" on Inexact -> Same,
+        Asinh = "chlo" "asinh" on Inexact -> Same,
+        Acosh = "chlo" "acosh" on Inexact -> Same,
+        Atanh = "chlo" "atanh" on Inexact -> Same,
+        Erf = "chlo" "erf" on Float -> Same,
+        Erfc = "chlo" "erfc" on Float -> Same,
+        ErfInv = "chlo" "erf_inv" on Float -> Same,
+        Lgamma = "chlo" "lgamma" on Float -> Same,
+        Digamma = "chlo" "digamma" on Float -> Same,
+        BesselI1e = "chlo" "bessel_i1e" on Float -> Same,
     }
 }
 
 op_table! {
     /// A function of two elements of one type.
     BinaryOp {
-        Add = "stablehlo" "add" on Any,
-        Subtract = "stablehlo" "subtract" on Number,
-        Multiply = "stablehlo" "multiply" on Any,
-        Divide = "stablehlo" "divide" on Number,
-        Remainder = "stablehlo" "remainder" on Real,
-        Power = "stablehlo" "power" on Number,
-        Maximum = "stablehlo" "maximum" on Any,
-        Minimum = "stablehlo" "minimum" on Any,
-        And = "stablehlo" "and" on Bits,
-        Or = "stablehlo" "or" on Bits,
-        Xor = "stablehlo" "xor" on Bits,
-        ShiftLeft = "stablehlo" "shift_left" on Integer,
-        ShiftRightArithmetic = "stablehlo" "shift_right_arithmetic" on Integer,
-        ShiftRightLogical = "stablehlo" "shift_right_logical" on Integer,
-        Atan2 = "stablehlo" "atan2" on Inexact,
-        Complex = "stablehlo" "complex" on ComplexPart,
-        NextAfter = "chlo" "next_after" on Float,
-        Zeta = "chlo" "zeta" on Float,
-        Polygamma = "chlo" "polygamma" on Float,
+        Add = "stablehlo" "add" on Any -> Same,
+        Subtract = "stablehlo" "subtract" on Number -> Same,
+        Multiply = "stablehlo" "multiply" on Any -> Same,
+        Divide = "stablehlo" "divide" on Number -> Same,
+        Remainder = "stablehlo" "remainder" on Real -> Same,
+        Power = "stablehlo" "power" on Number -> Same,
+        Maximum = "stablehlo" "maximum" on Any -> Same,
+        Minimum = "stablehlo" "minimum" on Any -> Same,
+        And = "stablehlo" "and" on Bits -> Same,
+        Or = "stablehlo" "or" on Bits -> Same,
+        Xor = "stablehlo" "xor" on Bits -> Same,
+        ShiftLeft = "stablehlo" "shift_left" on Integer -> Same,
+        ShiftRightArithmetic = "stablehlo" "shift_right_arithmetic" on Integer -> Same,
+        ShiftRightLogical = "stablehlo" "shift_right_logical" on Integer -> Same,
+        Atan2 = "stablehlo" "atan2" on Inexact -> Same,
+        Complex = "stablehlo" "complex" on ComplexPart -> Complex,
+        NextAfter = "chlo" "next_after" on Float -> Same,
+        Zeta = "chlo" "zeta" on Float -> Same,
+        Polygamma = "chlo" "polygamma" on Float -> Same,
     }
 }
 
@@ -202,18 +229,16 @@ impl Elementwise {
     /// The result's element type, given that of the operands (a select's predicate aside).
     pub fn result_dtype(self, dtype: DType) -> Result<DType> {
         let result = match self {
-            Self::Unary(op) if !op.accepts(dtype) => None,
-            Self::Binary(op) if !op.accepts(dtype) => None,
+            Self::Unary(op) => op.result_dtype(dtype),
+            Self::Binary(op) => op.result_dtype(dtype),
             Self::Compare(comparison) if comparison.total_order && !dtype.is_float() => None,
             Self::ReducePrecision { exponent_bits: 0, .. } => {
                 return Err(Error::invalid("there must be at least one exponent bit"));
             }
             Self::ReducePrecision { .. } => dtype.is_float().then_some(dtype),
-            Self::Unary(UnaryOp::Abs | UnaryOp::Real | UnaryOp::Imag) => Some(dtype.real_part()),
-            Self::Unary(UnaryOp::IsFinite) | Self::Compare(_) => Some(DType::Bool),
-            Self::Binary(BinaryOp::Complex) => dtype.complex(),
+            Self::Compare(_) => Some(DType::Bool),
             Self::Convert(to) => Some(to),
-            Self::Unary(_) | Self::Binary(_) | Self::Select | Self::Clamp => Some(dtype),
+            Self::Select | Self::Clamp => Some(dtype),
         };
         result.ok_or_else(|| Error::invalid(format!("it is not defined on {dtype}")))
     }

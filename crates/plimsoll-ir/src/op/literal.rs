@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use get_size2::{GetSize, GetSizeTracker};
-use plimsoll_tensor::{Blob, BlobStore, Buffer, Element, Error, Owner, Result, TensorType};
+use plimsoll_tensor::{Blob, BlobStore, Buffer, Element, Error, Kind, Owner, Result, TensorType};
 
 /// A constant tensor, cheap to clone. Two are equal if they repeat the same bits or share a blob.
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Literal {
 
 #[derive(Clone, Debug)]
 enum Data {
-    /// One element, padded with zeros.
+    /// One element that fills the whole tensor (MLIR calls this a splat), padded with zeros.
     Splat([u8; 16]),
     Dense(Blob),
 }
@@ -76,6 +76,12 @@ impl Literal {
         self.blob().is_none().then(|| self.element(0))
     }
 
+    /// The one element's bits, if this is a splat of a type that is not complex.
+    #[doc(hidden)]
+    pub fn splat_bits(&self) -> Option<u64> {
+        self.splat_element().filter(|_| !self.ty.dtype().is_complex()).map(bits_of)
+    }
+
     /// The bytes of the element at a row-major `index`.
     ///
     /// # Panics
@@ -92,7 +98,10 @@ impl Literal {
     #[doc(hidden)]
     pub fn integer(&self, index: usize) -> Option<i128> {
         let (dtype, element) = (self.ty.dtype(), self.element(index));
-        (!dtype.is_float() && !dtype.is_complex()).then(|| dtype.read_integer(element))
+        match dtype.kind() {
+            Kind::Bool | Kind::Signed | Kind::Unsigned => Some(dtype.read_integer(element)),
+            Kind::Float(_) | Kind::Complex(_) => None,
+        }
     }
 
     fn check(ty: &TensorType, given: usize, needed: usize) -> Result<()> {
@@ -108,6 +117,11 @@ impl Literal {
     fn identity(&self) -> impl Eq + Hash {
         (&self.ty, self.splat_element(), self.blob().map(Blob::id))
     }
+}
+
+/// The bits of a little-endian element of at most eight bytes.
+pub(crate) fn bits_of(element: &[u8]) -> u64 {
+    element.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
 }
 
 // The blob has its own reservation, so it adds nothing to the size of what holds it.

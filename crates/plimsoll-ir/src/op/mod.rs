@@ -17,6 +17,7 @@ pub use linear::{
     ConvAxes, Convolution, DotGeneral, Fft, FftKind, Transposition, TriangularSolve, free_axes,
 };
 pub use literal::Literal;
+pub(crate) use literal::bits_of;
 use plimsoll_tensor::{DType, Dims, TensorType};
 pub use window::WindowAxis;
 
@@ -102,6 +103,29 @@ pub enum Op {
     ShapeAssertion(Box<str>),
 }
 
+/// What an op may do beside computing its results, which decides what a pass may do with it.
+///
+/// | | Dropped if unused | Merged with its equal | Hoisted out of a loop | Folded |
+/// |---|---|---|---|---|
+/// | `Pure` | yes | yes | yes | yes |
+/// | `Symbolic` | yes | yes | yes | no |
+/// | `Unbounded` | yes | yes | no | no |
+/// | `External` | yes | no | no | no |
+/// | `Effectful` | no | no | no | no |
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Behaviour {
+    /// Its results depend only on its operands, and its types bound the time that it takes.
+    Pure,
+    /// It is pure, but has no kernel until the symbolic dimensions are known.
+    Symbolic,
+    /// It may never end.
+    Unbounded,
+    /// It runs the user's code, which is declared to have no side effect but may still fail.
+    External,
+    /// It has a side effect, or checks something and may stop the run.
+    Effectful,
+}
+
 /// The generator behind [`Op::RandomBits`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, GetSize)]
 pub enum RandomAlgorithm {
@@ -167,12 +191,85 @@ impl Op {
         }
     }
 
-    /// Whether the op itself, its regions and callee aside, must run even if its results are unused.
-    pub fn has_side_effect(&self) -> bool {
+    /// What the op may do beside computing its results, its regions and callee aside.
+    pub fn behaviour(&self) -> Behaviour {
         match self {
-            Self::CustomCall(call) => call.has_side_effect,
-            Self::ShapeAssertion(_) => true,
-            _ => false,
+            Self::Constant(_)
+            | Self::Iota { .. }
+            | Self::Elementwise(_)
+            | Self::Bitcast(_)
+            | Self::Broadcast { .. }
+            | Self::Reshape(_)
+            | Self::Transpose(_)
+            | Self::Reverse(_)
+            | Self::Slice(_)
+            | Self::Pad(_)
+            | Self::Concatenate { .. }
+            | Self::DynamicSlice(_)
+            | Self::DynamicUpdateSlice
+            | Self::Gather(_)
+            | Self::TopK { .. }
+            | Self::DotGeneral(_)
+            | Self::Convolution(_)
+            | Self::Fft(_)
+            | Self::Cholesky { .. }
+            | Self::TriangularSolve(_)
+            | Self::Lu
+            | Self::RandomBits { .. }
+            | Self::Scatter(_)
+            | Self::Reduce(_)
+            | Self::ReduceWindow(_)
+            | Self::Sort { .. }
+            | Self::SelectAndScatter(_)
+            | Self::Case => Behaviour::Pure,
+            Self::DimensionSize { .. } | Self::Dynamic(_) => Behaviour::Symbolic,
+            Self::While | Self::Call { .. } => Behaviour::Unbounded,
+            Self::CustomCall(call) if !call.has_side_effect => Behaviour::External,
+            Self::CustomCall(_) | Self::ShapeAssertion(_) => Behaviour::Effectful,
+        }
+    }
+
+    /// Whether the op itself must run even if its results are unused. For a node with its regions
+    /// and callee, ask [`Module::effects`](crate::Module::effects).
+    pub fn has_side_effect(&self) -> bool {
+        self.behaviour() == Behaviour::Effectful
+    }
+
+    /// How many regions the op has, or `None` for any number from one up.
+    pub(crate) fn region_count(&self) -> Option<usize> {
+        match self {
+            Self::Case => None,
+            Self::While | Self::SelectAndScatter(_) => Some(2),
+            Self::Scatter(_) | Self::Reduce(_) | Self::ReduceWindow(_) | Self::Sort { .. } => {
+                Some(1)
+            }
+            Self::Dynamic(op) => Some(op.kind.region_count()),
+            Self::Constant(_)
+            | Self::Iota { .. }
+            | Self::Elementwise(_)
+            | Self::Bitcast(_)
+            | Self::Broadcast { .. }
+            | Self::Reshape(_)
+            | Self::Transpose(_)
+            | Self::Reverse(_)
+            | Self::Slice(_)
+            | Self::Pad(_)
+            | Self::Concatenate { .. }
+            | Self::DynamicSlice(_)
+            | Self::DynamicUpdateSlice
+            | Self::Gather(_)
+            | Self::TopK { .. }
+            | Self::DotGeneral(_)
+            | Self::Convolution(_)
+            | Self::Fft(_)
+            | Self::Cholesky { .. }
+            | Self::TriangularSolve(_)
+            | Self::Lu
+            | Self::RandomBits { .. }
+            | Self::Call { .. }
+            | Self::CustomCall(_)
+            | Self::DimensionSize { .. }
+            | Self::ShapeAssertion(_) => Some(0),
         }
     }
 }

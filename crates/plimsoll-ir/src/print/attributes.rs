@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use plimsoll_tensor::{DType, TensorType};
+use plimsoll_tensor::{FloatFormat, Kind, TensorType};
 
 use super::syntax::{array, commas, list};
 use crate::op::{
@@ -134,13 +134,28 @@ pub(super) fn triangular_solve(solve: &TriangularSolve) -> String {
     )
 }
 
-/// The target and attributes of the LAPACK call that factorises `a`, which it wants by columns.
+/// The target and attributes of the LAPACK call that factorises `a`, with the layouts that XLA
+/// needs: LAPACK takes each matrix in column-major order.
 pub(super) fn lu(a: &TensorType) -> (String, String) {
-    let letter = match a.dtype() {
-        DType::F64 => 'd',
-        DType::C64 => 'c',
-        DType::C128 => 'z',
-        _ => 's',
+    // LAPACK has no narrow floats. Its name for `f32` serves them, and the types tell them apart.
+    let letter = match a.dtype().kind() {
+        Kind::Float(format) => {
+            if format == FloatFormat::DOUBLE {
+                'd'
+            } else {
+                's'
+            }
+        }
+        Kind::Complex(format) => {
+            if format == FloatFormat::DOUBLE {
+                'z'
+            } else {
+                'c'
+            }
+        }
+        Kind::Bool | Kind::Signed | Kind::Unsigned => {
+            unreachable!("the type rule of LU refuses {a}")
+        }
     };
     let layout = |axes: Vec<usize>| match axes.len() {
         0 => "dense<> : tensor<0xindex>".to_owned(),

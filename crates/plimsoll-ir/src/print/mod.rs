@@ -13,7 +13,7 @@ use std::fmt;
 use std::io::{BufWriter, Write};
 
 use hashbrown::{HashMap, HashSet};
-use plimsoll_tensor::{Blob, BlobId, Error, Result};
+use plimsoll_tensor::{Blob, BlobId, Error, Result, Watch};
 
 use self::syntax::{Quoted, Symbol, Type, commas};
 use crate::{Module, OriginId, Port, Region, RegionId, ValueId, Values};
@@ -34,10 +34,22 @@ impl Module {
     ///
     /// Arguments and results keep their names, and the positions that they were first exported at.
     pub fn print(&self, mut out: impl Write, constants: Constants) -> Result<()> {
+        self.print_watched(&mut out, constants, Watch::never())
+    }
+
+    /// As [`print`](Self::print), but it stops with an error when `watch` says so.
+    #[doc(hidden)]
+    pub fn print_watched(
+        &self,
+        out: &mut dyn Write,
+        constants: Constants,
+        watch: &Watch,
+    ) -> Result<()> {
         let mut printer = Printer {
             module: self,
-            out: BufWriter::with_capacity(64 * 1024, &mut out),
+            out: BufWriter::with_capacity(64 * 1024, out),
             constants,
+            watch,
             symbols: Vec::new(),
             taken: HashSet::new(),
             outlined: VecDeque::new(),
@@ -65,12 +77,14 @@ struct Printer<'a> {
     module: &'a Module,
     out: BufWriter<&'a mut dyn Write>,
     constants: Constants,
+    watch: &'a Watch,
     /// The name of each function.
     symbols: Vec<String>,
+    /// Every name that a function has been given.
     taken: HashSet<String>,
-    /// Regions that the text has to give as functions.
+    /// Regions that the text has to give as functions, since a custom call can only name one.
     outlined: VecDeque<(String, RegionId)>,
-    /// The values of the current function.
+    /// The number after the `%` of each value of the current function.
     numbers: HashMap<ValueId, usize>,
     origins: Numbering<OriginId, &'a str>,
     blobs: Numbering<BlobId, &'a Blob>,

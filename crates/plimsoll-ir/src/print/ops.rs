@@ -1,6 +1,5 @@
 //! Each op's line: in the pretty form where that is a plain list, and otherwise in the generic one.
 
-use std::fmt::Display;
 use std::io::Write;
 
 use plimsoll_tensor::Result;
@@ -12,6 +11,7 @@ use crate::{Node, Op};
 
 impl<'a> Printer<'a> {
     pub(super) fn node(&mut self, node: &'a Node) -> Result<()> {
+        self.watch.check()?;
         self.indent()?;
         self.results(node.results())?;
         self.op(node)?;
@@ -33,21 +33,21 @@ impl<'a> Printer<'a> {
             }
             Op::Elementwise(op) => self.elementwise(node, *op),
             Op::Bitcast(_) | Op::Reshape(_) | Op::DynamicUpdateSlice => self.pretty(node, ""),
-            Op::Broadcast { axes, .. } => self.pretty(node, format!(", dims = {}", list(axes))),
+            Op::Broadcast { axes, .. } => self.pretty(node, &format!(", dims = {}", list(axes))),
             Op::Transpose(axes) | Op::Reverse(axes) => {
-                self.pretty(node, format!(", dims = {}", list(axes)))
+                self.pretty(node, &format!(", dims = {}", list(axes)))
             }
-            Op::Slice(axes) => self.pretty(node, format!(" {}", list(axes.iter().map(range)))),
+            Op::Slice(axes) => self.pretty(node, &format!(" {}", list(axes.iter().map(range)))),
             Op::Pad(axes) => {
                 let low = list(axes.iter().map(|axis| axis.low));
                 let high = list(axes.iter().map(|axis| axis.high));
                 let interior = list(axes.iter().map(|axis| axis.interior));
-                self.pretty(node, format!(", low = {low}, high = {high}, interior = {interior}"))
+                self.pretty(node, &format!(", low = {low}, high = {high}, interior = {interior}"))
             }
             Op::Concatenate { axis } | Op::DimensionSize { axis } => {
-                self.pretty(node, format!(", dim = {axis}"))
+                self.pretty(node, &format!(", dim = {axis}"))
             }
-            Op::DynamicSlice(sizes) => self.pretty(node, format!(", sizes = {}", list(sizes))),
+            Op::DynamicSlice(sizes) => self.pretty(node, &format!(", sizes = {}", list(sizes))),
             Op::Gather(gather) => {
                 let (map, sizes) =
                     (attributes::gather_map(&gather.map), array(&gather.slice_sizes));
@@ -62,13 +62,15 @@ impl<'a> Printer<'a> {
                 self.generic(node, &format!("dimension = {axis} : i64, is_stable = true"))
             }
             Op::TopK { k } => self.generic_in("chlo", node, &format!("k = {k} : i64")),
-            Op::DotGeneral(dot) => self.pretty(node, format!(", {}", attributes::dot_general(dot))),
+            Op::DotGeneral(dot) => {
+                self.pretty(node, &format!(", {}", attributes::dot_general(dot)))
+            }
             Op::Convolution(conv) => self.generic(node, &attributes::convolution(conv)),
             Op::Fft(fft) => {
                 let (kind, lengths) = (attributes::fft_kind(fft.kind), list(&fft.lengths));
-                self.pretty(node, format!(", type = {kind}, length = {lengths}"))
+                self.pretty(node, &format!(", type = {kind}, length = {lengths}"))
             }
-            Op::Cholesky { lower } => self.pretty(node, format!(", lower = {lower}")),
+            Op::Cholesky { lower } => self.pretty(node, &format!(", lower = {lower}")),
             Op::TriangularSolve(solve) => self.generic(node, &attributes::triangular_solve(solve)),
             Op::Lu => {
                 let (target, attributes) = attributes::lu(self.module.ty(node.operands()[0]));
@@ -107,7 +109,7 @@ impl<'a> Printer<'a> {
                 self.signature(node)
             }
             Elementwise::ReducePrecision { exponent_bits, mantissa_bits } => {
-                self.pretty(node, format!(", format = e{exponent_bits}m{mantissa_bits}"))
+                self.pretty(node, &format!(", format = e{exponent_bits}m{mantissa_bits}"))
             }
             Elementwise::Select | Elementwise::Clamp | Elementwise::Convert(_) => {
                 self.pretty(node, "")
@@ -145,6 +147,7 @@ impl<'a> Printer<'a> {
             }
         };
         match kind {
+            // StableHLO has no op for these, so JAX writes them as custom calls.
             DynamicKind::ReduceWindow
             | DynamicKind::TopK
             | DynamicKind::RandomBits(_)
@@ -153,11 +156,17 @@ impl<'a> Printer<'a> {
                 let given = commas(given.iter().filter(|text| !text.is_empty())).to_string();
                 self.custom_call(node, &format!("stablehlo.{}", kind.name()), &given)
             }
-            _ => self.generic(node, &attributes),
+            DynamicKind::Iota { .. }
+            | DynamicKind::Broadcast { .. }
+            | DynamicKind::Reshape
+            | DynamicKind::Slice
+            | DynamicKind::Pad
+            | DynamicKind::Gather(_)
+            | DynamicKind::Convolution(_) => self.generic(node, &attributes),
         }
     }
 
-    fn pretty(&mut self, node: &Node, attributes: impl Display) -> Result<()> {
+    fn pretty(&mut self, node: &Node, attributes: &str) -> Result<()> {
         write!(self.out, "stablehlo.{} ", node.op().name())?;
         self.operands(node.operands())?;
         write!(self.out, "{attributes}")?;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter, Write, from_fn};
 
-use plimsoll_tensor::{DType, DYNAMIC, TensorType};
+use plimsoll_tensor::{DYNAMIC, TensorType};
 
 /// Displays as `tensor<2x?xf32>`.
 #[derive(Clone, Copy)]
@@ -14,12 +14,7 @@ impl Display for Type<'_> {
         for &size in self.0.shape() {
             if size == DYNAMIC { f.write_str("?x")? } else { write!(f, "{size}x")? }
         }
-        match self.0.dtype() {
-            DType::Bool => f.write_str("i1>"),
-            dtype if dtype.is_complex() => write!(f, "complex<{}>>", dtype.real_part()),
-            dtype if dtype.is_unsigned() => write!(f, "ui{}>", 8 * dtype.width()),
-            dtype => write!(f, "{dtype}>"),
-        }
+        write!(f, "{}>", self.0.dtype().spellings().mlir)
     }
 }
 

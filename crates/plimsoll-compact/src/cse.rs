@@ -1,8 +1,15 @@
-//! Finds, among the open regions, a node that equals one about to be added.
+//! Common subexpression elimination: finds a node in scope that equals one about to be added.
 //!
-//! Equal nodes have the same newest operand, and most values are the newest operand of one node
-//! only. That node is kept beside the value, which was just made and is still in the cache. Only the
-//! others go to a hash table, where in a large program every probe would be a miss.
+//! The usual way is a hash table of all nodes, but in a large program every probe of it is a cache
+//! miss. So there is a shortcut. Equal nodes have the same newest operand, and most values are the
+//! newest operand of only one node. That *first reader* is kept in a vector beside the value, which
+//! was made a moment ago and is still in the cache. Only later readers go to a hash table:
+//!
+//! ```text
+//! c = a + b    b has no reader yet, so nothing can equal this; it becomes b's first reader
+//! d = a * b    not equal to b's first reader; looked up in the table, and added to it
+//! e = a + b    equal to b's first reader, so e is c
+//! ```
 
 use std::hash::BuildHasher;
 use std::ops::RangeInclusive;
@@ -10,11 +17,11 @@ use std::ops::RangeInclusive;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use plimsoll_ir::{Module, NodeId, Op, RegionId, ValueId};
 
-use crate::outline::Outline;
+use crate::region_key::RegionKey;
 
-/// The nodes that later ones may be merged into.
+/// The available expressions: the nodes of the open regions that a later equal one may reuse.
 #[derive(Default)]
-pub(crate) struct Mergeable {
+pub(crate) struct Available {
     /// By value, the first node whose newest operand it is, and the depth of that node's region.
     first_readers: Vec<Option<(NodeId, u32)>>,
     regions: Vec<OpenRegion>,
@@ -22,7 +29,8 @@ pub(crate) struct Mergeable {
 }
 
 struct OpenRegion {
-    /// An older node at this depth is in a region that has closed.
+    /// The module's node count when the region opened. A first reader at this depth with a lower
+    /// index belongs to an earlier region that has closed, and is out of scope.
     first_node: usize,
     /// Its nodes that are not first readers, each with its hash.
     others: HashTable<(u64, NodeId)>,
@@ -42,7 +50,7 @@ pub(crate) enum Vacancy {
     Hashed(u64),
 }
 
-impl Mergeable {
+impl Available {
     pub(crate) fn open(&mut self, module: &Module) {
         let first_node = module.nodes().len();
         self.regions.push(OpenRegion { first_node, others: HashTable::new() });
@@ -62,18 +70,18 @@ impl Mergeable {
         let is_equal = |id: NodeId| {
             let other = module.node(id);
             (other.op(), other.operands()) == (op, operands)
-                && Outline::of(module, other.regions()) == Outline::of(module, regions)
+                && RegionKey::of(module, other.regions()) == RegionKey::of(module, regions)
         };
         if let Some(&newest) = operands.iter().max_by_key(|value| value.index()) {
             let first_reader = self.first_readers.get(newest.index()).copied().flatten();
             let (id, depth) = first_reader.ok_or(Vacancy::FirstReaderOf(newest))?;
-            let is_in_sight = depths.contains(&(depth as usize))
+            let is_in_scope = depths.contains(&(depth as usize))
                 && id.index() >= self.regions[depth as usize].first_node;
-            if is_in_sight && is_equal(id) {
+            if is_in_scope && is_equal(id) {
                 return Ok(id);
             }
         }
-        let hash = self.hasher.hash_one((op, operands, Outline::of(module, regions)));
+        let hash = self.hasher.hash_one((op, operands, RegionKey::of(module, regions)));
         let matches = |&(other_hash, id): &(u64, NodeId)| other_hash == hash && is_equal(id);
         let found = self.regions[depths].iter().find_map(|open| open.others.find(hash, matches));
         found.map(|&(_, id)| id).ok_or(Vacancy::Hashed(hash))

@@ -1,35 +1,24 @@
-//! Measures a module as if its calls were inlined, in time that follows its text.
+//! Measures a module as if its calls were inlined, without inlining them.
+//!
+//! Forty functions that each call the next one twice inline to 2⁴⁰ ops. Each region is measured
+//! once and the answer reused at every call, so such a program is refused at once.
 
-use plimsoll_ir::{Module, NodeId, Op, RegionId};
-use plimsoll_tensor::{Error, Limits, Result};
+use plimsoll_ir::{Module, Op, RegionId};
+use plimsoll_tensor::{Error, Limits, Result, Watch};
 
-/// What a run can reach from the entry function.
-pub(crate) struct Survey {
-    /// The ops once every call is inlined, the calls included.
-    pub(crate) ops: usize,
-    /// The nodes that have an effect, or hold or call one that has.
-    pub(crate) effects: Vec<NodeId>,
-}
-
-/// Whether `op` must run even if nothing reads its results. A user's function may do anything.
-pub(crate) fn has_effect(op: &Op) -> bool {
-    matches!(op, Op::CustomCall(_) | Op::ShapeAssertion(_))
-}
-
-impl Survey {
-    /// Refuses a module that is recursive, or that inlining would take over a limit.
-    pub(crate) fn of(module: &Module, limits: &Limits) -> Result<Self> {
-        let states = vec![State::Unseen; module.region_count()];
-        let mut walk = Walk { module, limits, states, effects: Vec::new() };
-        let Extent { ops, .. } = walk.region(module.function(module.entry()).body(), 1)?;
-        if ops > limits.ops {
-            return Err(Error::over_limit(format!(
-                "once its calls are inlined, the program is over the limit of {} ops",
-                limits.ops
-            )));
-        }
-        Ok(Self { ops, effects: walk.effects })
+/// The ops that the entry function has once every call is inlined, the calls included. Refuses a
+/// module that is recursive, or that inlining would take over a limit.
+pub(crate) fn inlined_ops(module: &Module, limits: &Limits, watch: &Watch) -> Result<usize> {
+    let states = vec![State::Unseen; module.region_count()];
+    let mut walk = Walk { module, limits, watch, states };
+    let Extent { ops, .. } = walk.region(module.function(module.entry()).body(), 1)?;
+    if ops > limits.ops {
+        return Err(Error::over_limit(format!(
+            "once its calls are inlined, the program is over the limit of {} ops",
+            limits.ops
+        )));
     }
+    Ok(ops)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,12 +26,12 @@ struct Extent {
     ops: usize,
     /// How many levels of regions and calls lie within.
     height: usize,
-    has_effect: bool,
 }
 
 #[derive(Clone, Copy)]
 enum State {
     Unseen,
+    /// The walk is inside it, so a call to it is a recursion.
     Entered,
     Measured(Extent),
 }
@@ -50,8 +39,8 @@ enum State {
 struct Walk<'a> {
     module: &'a Module,
     limits: &'a Limits,
+    watch: &'a Watch,
     states: Vec<State>,
-    effects: Vec<NodeId>,
 }
 
 impl Walk<'_> {
@@ -64,16 +53,13 @@ impl Walk<'_> {
         let mut whole = Extent::default();
         for &node_id in self.module.region(id).nodes() {
             let node = self.module.node(node_id);
-            let mut is_effect = has_effect(node.op());
+            self.watch.check()?;
             for region in node.regions().iter().copied().chain(self.callee(node.op())?) {
                 let inner = self.region(region, depth + 1)?;
                 whole.ops = whole.ops.saturating_add(inner.ops);
                 whole.height = whole.height.max(inner.height + 1);
-                is_effect |= inner.has_effect;
             }
             whole.ops = whole.ops.saturating_add(1);
-            whole.has_effect |= is_effect;
-            self.effects.extend(is_effect.then_some(node_id));
         }
         self.states[id.index()] = State::Measured(whole);
         Ok(whole)

@@ -1,4 +1,12 @@
-//! Regions with their own values numbered afresh, so that equal ones compare equal.
+//! A key by which regions are compared and hashed.
+//!
+//! Two regions that compute the same thing still have different value ids. The key is the regions
+//! written out as a list of tokens, with the values that they define numbered from 0. Values from
+//! outside keep their ids. So `(a, b) -> a + b` on `f32` is always:
+//!
+//! ```text
+//! Begin, Defines f32, Defines f32, Op add, Local 0, Local 1, Defines f32, Return, Local 2, End
+//! ```
 
 use hashbrown::HashMap;
 use plimsoll_ir::{Module, Op, RegionId, ValueId, Values};
@@ -6,7 +14,7 @@ use plimsoll_tensor::TensorType;
 
 /// The regions of one node, flattened.
 #[derive(Default, PartialEq, Eq, Hash)]
-pub(crate) struct Outline<'a>(Vec<Token<'a>>);
+pub(crate) struct RegionKey<'a>(Vec<Token<'a>>);
 
 #[derive(PartialEq, Eq, Hash)]
 enum Token<'a> {
@@ -19,14 +27,14 @@ enum Token<'a> {
     End,
 }
 
-impl<'a> Outline<'a> {
+impl<'a> RegionKey<'a> {
     pub(crate) fn of(module: &'a Module, regions: &[RegionId]) -> Self {
         if regions.is_empty() {
             return Self::default();
         }
-        let mut tracer = Tracer { module, locals: HashMap::new(), tokens: Vec::new() };
-        regions.iter().for_each(|&region| tracer.region(region));
-        Self(tracer.tokens)
+        let mut writer = KeyWriter { module, locals: HashMap::new(), tokens: Vec::new() };
+        regions.iter().for_each(|&region| writer.region(region));
+        Self(writer.tokens)
     }
 
     /// Every op within, at any depth.
@@ -49,13 +57,13 @@ impl<'a> Outline<'a> {
     }
 }
 
-struct Tracer<'a> {
+struct KeyWriter<'a> {
     module: &'a Module,
     locals: HashMap<ValueId, usize>,
     tokens: Vec<Token<'a>>,
 }
 
-impl Tracer<'_> {
+impl KeyWriter<'_> {
     fn region(&mut self, id: RegionId) {
         let module = self.module;
         let region = module.region(id);
