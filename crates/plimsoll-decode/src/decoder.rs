@@ -2,20 +2,22 @@
 
 use std::io::Read;
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use plimsoll_ir::Module;
-use plimsoll_tensor::{BlobStore, Error, Limits, Result};
+use plimsoll_tensor::{BlobStore, Error, Limits, Result, Watch};
 
-use crate::encoding::as_utf8;
+use crate::diagnostics::Problems;
 use crate::fingerprint::{Both, Fingerprint, Recorder};
-use crate::lower::Lowering;
-use crate::source::Source;
-use crate::{Format, Visitor, jaxpr, stablehlo};
+use crate::locations::Locations;
+use crate::lower::{Lowering, Outcome};
+use crate::scanner::Scanner;
+use crate::{Context, Format, Visitor, jaxpr, stablehlo};
 
 /// Decodes programs. It keeps nothing of what it has read, and may be shared between threads.
 #[derive(Clone, Debug)]
 pub struct Decoder {
-    pub(crate) store: BlobStore,
-    pub(crate) limits: Limits,
+    store: BlobStore,
+    limits: Limits,
 }
 
 impl Decoder {
@@ -28,10 +30,8 @@ impl Decoder {
     ///
     /// # Errors
     /// If the text is wrong, has ops that are not supported, cannot be read, or passes a limit.
-    pub fn decode(&self, name: &str, reader: impl Read) -> Result<Module> {
-        let mut lowering = Lowering::new(self).map_err(|error| error.at(name))?;
-        self.visit(name, reader, &mut lowering)?;
-        lowering.into_module().map_err(|error| error.at(name))
+    pub fn decode(&self, name: &str, mut reader: impl Read) -> Result<Module> {
+        self.watch(Watch::never()).decode(name, &mut reader)
     }
 
     /// As [`decode`](Self::decode), and takes the program's fingerprint in the same reading.
@@ -41,26 +41,100 @@ impl Decoder {
         name: &str,
         reader: &mut dyn Read,
     ) -> Result<(Module, Fingerprint)> {
-        let place = |error: Error| error.at(name);
-        let mut recorder = Recorder::new(self.store.ledger()).map_err(place)?;
-        let mut lowering = Lowering::new(self).map_err(place)?;
-        self.visit(name, reader, &mut Both(&mut recorder, &mut lowering))?;
-        let fingerprint = recorder.into_fingerprint().map_err(place)?;
-        Ok((lowering.into_module().map_err(place)?, fingerprint))
+        self.watch(Watch::never()).decode_with_fingerprint(name, reader)
     }
 
     /// Shows `visitor` every node of a program, those of nested programs included.
     ///
     /// # Errors
     /// If the text is wrong, cannot be read or passes a limit, and with the visitor's own errors.
-    pub fn visit(&self, name: &str, reader: impl Read, visitor: &mut dyn Visitor) -> Result<()> {
-        let mut reader = as_utf8(reader).map_err(|error| Error::from(error).at(name))?;
-        let mut source = Source::new(name, &mut reader, self.store.ledger())?;
-        let outcome = Format::detect(&mut source).and_then(|format| match format {
-            Format::StableHlo => stablehlo::parse(self, &mut source, visitor),
-            Format::Jaxpr => jaxpr::parse(self, &mut source, visitor),
+    pub fn visit(
+        &self,
+        name: &str,
+        mut reader: impl Read,
+        visitor: &mut dyn Visitor,
+    ) -> Result<()> {
+        self.watch(Watch::never()).visit(name, &mut reader, visitor)
+    }
+
+    /// This decoder, stopping with an error when `watch` says so.
+    #[doc(hidden)]
+    pub fn watch<'a>(&'a self, watch: &'a Watch) -> WatchedDecoder<'a> {
+        WatchedDecoder(Context { store: &self.store, limits: &self.limits, watch })
+    }
+}
+
+/// A [`Decoder`] that can be stopped, though not while it waits for its reader.
+#[derive(Clone, Copy, Debug)]
+pub struct WatchedDecoder<'a>(Context<'a>);
+
+impl WatchedDecoder<'_> {
+    /// As [`Decoder::decode`].
+    pub fn decode(&self, name: &str, reader: &mut dyn Read) -> Result<Module> {
+        self.lower(name, reader, None)
+    }
+
+    /// As [`Decoder::decode_with_fingerprint`].
+    pub fn decode_with_fingerprint(
+        &self,
+        name: &str,
+        reader: &mut dyn Read,
+    ) -> Result<(Module, Fingerprint)> {
+        let in_file = |error: Error| error.at(name);
+        let mut recorder = Recorder::new(self.0.store.ledger()).map_err(in_file)?;
+        let module = self.lower(name, reader, Some(&mut recorder))?;
+        Ok((module, recorder.into_fingerprint().map_err(in_file)?))
+    }
+
+    /// As [`Decoder::visit`].
+    pub fn visit(
+        &self,
+        name: &str,
+        reader: &mut dyn Read,
+        visitor: &mut dyn Visitor,
+    ) -> Result<()> {
+        self.parse(name, reader, visitor, &mut Problems::default()).map(drop)
+    }
+
+    /// Builds the IR, and shows `observer` the same nodes.
+    fn lower(
+        &self,
+        name: &str,
+        reader: &mut dyn Read,
+        observer: Option<&mut dyn Visitor>,
+    ) -> Result<Module> {
+        let in_file = |error: Error| error.at(name);
+        let mut lowering = Lowering::new(&self.0).map_err(in_file)?;
+        let mut problems = Problems::that_may_postpone();
+        let locations = match observer {
+            Some(observer) => {
+                self.parse(name, reader, &mut Both(observer, &mut lowering), &mut problems)
+            }
+            None => self.parse(name, reader, &mut lowering, &mut problems),
+        }?;
+        match lowering.into_module(&self.0).map_err(in_file)? {
+            Outcome::Module(module) => Ok(*module),
+            Outcome::Unsupported { lines } => Err(problems.postponed_at(&lines, name, &locations)),
+        }
+    }
+
+    fn parse(
+        &self,
+        name: &str,
+        reader: &mut dyn Read,
+        visitor: &mut dyn Visitor,
+        problems: &mut Problems,
+    ) -> Result<Locations> {
+        // Windows PowerShell writes redirected output as UTF-16, after a byte-order mark.
+        let mut utf8 =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+        let mut scanner = Scanner::new(name, &mut utf8, &self.0)?;
+        let outcome = Format::detect(&mut scanner).and_then(|format| match format {
+            Format::StableHlo => stablehlo::parse(&self.0, &mut scanner, visitor, problems),
+            Format::Jaxpr => jaxpr::parse(&self.0, &mut scanner, visitor, problems)
+                .map(|()| Locations::default()),
         });
         // A failed read looks like the end of the text, so it explains whatever else went wrong.
-        source.into_failure().map_or(outcome, Err)
+        scanner.into_failure().map_or(outcome, Err)
     }
 }

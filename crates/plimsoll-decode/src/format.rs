@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use plimsoll_tensor::{Error, Result};
 
-use crate::source::Source;
+use crate::scanner::Scanner;
 
 /// A text form of programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,8 +16,12 @@ pub enum Format {
     Jaxpr,
 }
 
-/// How to get a file that can be read.
-const EXPORT_RECIPE: &str = "jax.export.export(jax.jit(f))(*args).mlir_module()";
+/// How to get a file that can be read. Without `keep_unused`, JAX leaves out the arguments that `f`
+/// does not use, and the later ones move to other positions.
+const EXPORT_RECIPE: &str = "jax.export.export(jax.jit(f, keep_unused=True))(*args).mlir_module()";
+
+/// The first argument of an export for several platforms, which says which of them is running it.
+pub(crate) const PLATFORM_INDEX: &str = "_platform_index";
 
 /// The message for a text that lacks something which a fresh export would have.
 pub(crate) fn with_remedy(cause: impl Display) -> String {
@@ -25,16 +29,16 @@ pub(crate) fn with_remedy(cause: impl Display) -> String {
 }
 
 impl Format {
-    pub(crate) fn detect(source: &mut Source<'_>) -> Result<Self> {
-        let name = source.name();
-        let head = source.ahead(4096);
+    pub(crate) fn detect(scanner: &mut Scanner<'_>) -> Result<Self> {
+        let name = scanner.name();
+        let head = scanner.ahead(4096);
         if let Some(error) = recognise_other(&head[..head.len().min(4096)]) {
             return Err(error.at(name));
         }
-        if source.is_at_end() {
+        if scanner.is_at_end() {
             return Err(Error::invalid("it is empty").at(name));
         }
-        let is_jaxpr = source.sees("let") || (source.sees("{") && !source.sees("{-#"));
+        let is_jaxpr = scanner.sees("let") || (scanner.sees("{") && !scanner.sees("{-#"));
         Ok(if is_jaxpr { Self::Jaxpr } else { Self::StableHlo })
     }
 }

@@ -35,34 +35,54 @@
 //! This crate knows nothing of execution.
 #![forbid(unsafe_code)]
 
+// The layers, each of which uses only those below it:
+//
+//   decoder                  the entry points
+//   lower, fingerprint       visitors: one builds the IR, and one hashes the program
+//   stablehlo, jaxpr         a parser for each format
+//   format, diagnostics      what kind of text it is, and what is wrong with it
+//   scanner, visitor         reading tokens, and the views that a visitor is shown
+//   the rest                 plain data
+mod context;
 mod decoder;
 mod diagnostics;
-mod encoding;
+mod excerpt;
 mod fingerprint;
 mod format;
+mod indices;
 mod jaxpr;
+mod locations;
 mod lower;
 mod number;
 mod parameter;
-mod source;
+mod scanner;
 mod stablehlo;
 mod visitor;
 
+use context::Context;
 pub use decoder::Decoder;
+#[doc(hidden)]
+pub use decoder::WatchedDecoder;
 #[doc(hidden)]
 pub use fingerprint::Fingerprint;
 pub use format::Format;
+pub use indices::{LocationIndex, RegionIndex, ValueIndex};
 pub use parameter::{Parameter, Parameters, Text};
-pub use visitor::{
-    KeyKind, LocationIndex, Node, Program, Region, RegionIndex, Value, ValueIndex, Visitor,
-};
+pub use visitor::{KeyKind, Node, Program, Region, Value, Visitor};
 
 /// Returns an invalid-input error unless the condition holds.
 macro_rules! require {
     ($condition:expr, $($message:tt)*) => {
         if !$condition {
-            return Err(plimsoll_tensor::Error::invalid(format_args!($($message)*)));
+            return Err($crate::invalid(format_args!($($message)*)));
         }
     };
 }
 pub(crate) use require;
+
+/// It is out of line so that each use of `require!` compiles to a test and a call.
+#[cold]
+#[inline(never)]
+fn invalid(message: std::fmt::Arguments<'_>) -> plimsoll_tensor::Error {
+    plimsoll_tensor::Error::invalid(message)
+}

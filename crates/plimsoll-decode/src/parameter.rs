@@ -86,6 +86,7 @@ impl Parameters {
         self.0.iter_mut().map(|(name, value)| (name.as_str(), value))
     }
 
+    #[inline(never)]
     pub(crate) fn push(&mut self, name: impl Into<SmolStr>, value: Parameter) {
         self.0.push((name.into(), value));
     }
@@ -96,16 +97,19 @@ impl Parameters {
     }
 
     /// The parameter called `name` as a `T`, unless it is absent or `None`.
+    #[inline(never)]
     pub(crate) fn optional<'a, T: FromParameter<'a>>(&'a self, name: &str) -> Result<Option<T>> {
-        let wrong = || Error::invalid(format!("`{name}` must be {}", T::expected()));
+        let wrong = || must_be(name, T::expected);
         let given = self.get(name).filter(|value| !matches!(value, Parameter::None));
         given.map(|value| T::from_parameter(value).ok_or_else(wrong)).transpose()
     }
 
+    #[inline(never)]
     pub(crate) fn required<'a, T: FromParameter<'a>>(&'a self, name: &str) -> Result<T> {
-        self.optional(name)?.ok_or_else(|| Error::invalid(format!("`{name}` is missing")))
+        self.optional(name)?.ok_or_else(|| crate::invalid(format_args!("`{name}` is missing")))
     }
 
+    #[inline(never)]
     pub(crate) fn or_default<'a, T: FromParameter<'a> + Default>(
         &'a self,
         name: &str,
@@ -119,6 +123,11 @@ impl Parameters {
         let found = cases.iter().find_map(|&(case, value)| (case == given).then_some(value));
         found.ok_or_else(|| Error::invalid(format!("`{name}` cannot be {given:?}")))
     }
+}
+
+#[cold]
+fn must_be(name: &str, expected: fn() -> String) -> Error {
+    Error::invalid(format!("`{name}` must be {}", expected()))
 }
 
 #[doc(hidden)]

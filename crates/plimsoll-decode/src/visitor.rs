@@ -4,8 +4,8 @@ use plimsoll_ir::Port;
 use plimsoll_tensor::{Blob, Result, TensorType};
 use smol_str::SmolStr;
 
-use crate::stablehlo::Locations;
-use crate::{Format, Parameters};
+use crate::locations::Locations;
+use crate::{Format, LocationIndex, Parameters, RegionIndex, ValueIndex};
 
 /// Receives a program as it is read.
 ///
@@ -140,28 +140,4 @@ pub enum KeyKind {
     Rbg,
     /// `key<urbg>`.
     UnsafeRbg,
-}
-
-macro_rules! indices {
-    ($($(#[$doc:meta])* $name:ident),*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $name(pub(crate) usize);
-
-        impl $name {
-            /// The number, counted from 0, for side tables.
-            pub fn get(self) -> usize {
-                self.0
-            }
-        }
-    )*};
-}
-
-indices! {
-    /// Identifies a [`Value`].
-    ValueIndex,
-    /// Identifies a [`Region`].
-    RegionIndex,
-    /// Identifies a recorded location.
-    LocationIndex
 }

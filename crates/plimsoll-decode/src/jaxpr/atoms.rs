@@ -10,9 +10,11 @@ use super::reader::Reader;
 use super::syntax::{Atom, Binder, Scalar};
 use crate::format::with_remedy;
 use crate::number::Number;
-use crate::source::Position;
+use crate::scanner::Position;
 
-/// A variable's name is shorter than this, and that of a primitive without results is not.
+/// An equation with no results starts with its primitive, which could be taken for one more operand
+/// of the equation before. Length tells them apart: six letters name 300 million variables, and each
+/// such primitive either has a longer name or is followed by `[`.
 const VARIABLE_BYTES: usize = 7;
 /// What stands for the gradient of an integer, which has no data.
 const FLOAT0: &str = "(b'',)";
@@ -51,12 +53,12 @@ impl Reader<'_, '_> {
     /// `name:type`, any number of times, and then `close`.
     pub(super) fn binders(&mut self, close: &str) -> Result<Box<[Binder]>> {
         let mut binders = Vec::new();
-        while !self.source.eat(close) {
+        while !self.scanner.eat(close) {
             if !self.sees_binder() {
-                return Err(self.source.expected(format_args!("`name:type` or `{close}`")));
+                return Err(self.scanner.expected(format_args!("`name:type` or `{close}`")));
             }
-            let name = SmolStr::new(self.source.take_while(is_name));
-            self.source.advance(1);
+            let name = SmolStr::new(self.scanner.take_while(is_name));
+            self.scanner.advance(1);
             let (ty, key) = self.ty()?;
             self.charge(size_of::<Binder>() + size_of_val(ty.shape()))?;
             binders.push(Binder { name, ty, key });
@@ -71,18 +73,18 @@ impl Reader<'_, '_> {
 
     /// Whether `in (` comes next, and not a variable `in` before a complex literal.
     pub(super) fn sees_outputs(&mut self) -> bool {
-        self.source.peek();
-        let start = self.source.position();
+        self.scanner.peek();
+        let start = self.scanner.position();
         let is_next =
-            self.source.eat("in") && self.source.sees("(") && self.bracketed_scalar().is_none();
-        self.source.seek(start);
+            self.scanner.eat("in") && self.scanner.sees("(") && self.bracketed_scalar().is_none();
+        self.scanner.seek(start);
         is_next
     }
 
     /// Whether the equation that began at `start` goes on.
     pub(super) fn sees_operand(&mut self, start: Position) -> bool {
         let (name, after) = self.next_name();
-        let here = self.source.position();
+        let here = self.scanner.position();
         match name.as_bytes() {
             [] => matches!(after, b'-' | b'(' | b'['),
             [b'0'..=b'9' | b'A'..=b'Z', ..] | b"infj" | b"nanj" => true,
@@ -98,58 +100,58 @@ impl Reader<'_, '_> {
 
     /// The name that comes next, which may be empty, and the byte after it.
     fn next_name(&mut self) -> (SmolStr, u8) {
-        self.source.peek();
-        let start = self.source.position();
-        let name = SmolStr::new(self.source.take_while(is_name));
-        let after = self.source.peek_raw();
-        self.source.seek(start);
+        self.scanner.peek();
+        let start = self.scanner.position();
+        let name = SmolStr::new(self.scanner.take_while(is_name));
+        let after = self.scanner.peek_raw();
+        self.scanner.seek(start);
         (name, after)
     }
 
     pub(super) fn atom(&mut self) -> Result<Atom> {
         self.charge(size_of::<Atom>())?;
-        if self.source.sees("[...]") {
+        if self.scanner.sees("[...]") {
             let cause = "the data of this literal was left out when the jaxpr was printed";
             let error = Error::invalid(with_remedy(cause));
-            return Err(self.source.locate(error));
+            return Err(self.scanner.locate(error));
         }
-        let start = self.source.position();
+        let start = self.scanner.position();
         let scalar = match self.bracketed_scalar() {
             Some(scalar) => scalar,
             None => {
                 let token =
-                    SmolStr::new(self.source.take_while(|b| is_name(b) || b".+-".contains(&b)));
-                let is_typed = self.source.peek_raw() == b':';
+                    SmolStr::new(self.scanner.take_while(|b| is_name(b) || b".+-".contains(&b)));
+                let is_typed = self.scanner.peek_raw() == b':';
                 let is_variable = token.starts_with(|c: char| c.is_ascii_lowercase() || c == '_');
                 match Scalar::parse(&token) {
                     Some(scalar) if is_typed || !is_variable => scalar,
                     _ if is_variable => return Ok(Atom::Variable(token)),
                     _ => {
-                        self.source.seek(start);
-                        return Err(self.source.expected("a variable or a literal"));
+                        self.scanner.seek(start);
+                        return Err(self.scanner.expected("a variable or a literal"));
                     }
                 }
             }
         };
-        if self.source.peek_raw() != b':' {
+        if self.scanner.peek_raw() != b':' {
             self.clues.may_be_old = true;
             return Ok(Atom::Literal(scalar, None));
         }
         self.clues.is_new = true;
-        self.source.advance(1);
+        self.scanner.advance(1);
         Ok(Atom::Literal(scalar, Some(self.ty()?.0)))
     }
 
     /// Passes a complex number such as `(1+2j)`, or a `float0`, if one comes next.
     pub(super) fn bracketed_scalar(&mut self) -> Option<Scalar> {
-        if self.source.eat(FLOAT0) {
+        if self.scanner.eat(FLOAT0) {
             return Some(Scalar::Bool(false));
         }
-        let start = self.source.position();
-        let number = self.source.eat("(").then(|| Scalar::parse_complex(self.source.numeral()));
-        let number = number.flatten().filter(|_| self.source.eat(")"));
+        let start = self.scanner.position();
+        let number = self.scanner.eat("(").then(|| Scalar::parse_complex(self.scanner.numeral()));
+        let number = number.flatten().filter(|_| self.scanner.eat(")"));
         if number.is_none() {
-            self.source.seek(start);
+            self.scanner.seek(start);
         }
         number
     }

@@ -1,4 +1,7 @@
-//! What the text gives away of the release and the settings that it was traced under.
+//! Works out which release of JAX printed a text, and whether 64-bit types were on.
+//!
+//! A jaxpr records neither, yet the first decides what random numbers a key gives, and the second
+//! the type of a literal that is printed without one. Small changes in JAX's printer give it away.
 
 use super::roles::callee;
 use super::syntax::{Atom, Equation, Jaxpr, UNNAMED};
@@ -7,9 +10,9 @@ use crate::Parameter;
 #[derive(Default)]
 pub(super) struct Clues {
     pub(super) is_x64: bool,
-    /// A typed literal, or a call that lends its names to its jaxpr: JAX 0.5.1 or later.
+    /// A typed literal, or a call whose jaxpr repeats the names of its operands: JAX 0.5.1 or later.
     pub(super) is_new: bool,
-    /// A call that could lend its names and does not: JAX 0.5.0 or earlier.
+    /// A call whose jaxpr has names of its own: JAX 0.5.0 or earlier.
     is_old: bool,
     /// A literal without a type, as releases on both sides of 0.5 print it.
     pub(super) may_be_old: bool,

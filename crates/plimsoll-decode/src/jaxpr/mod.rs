@@ -9,6 +9,7 @@ mod clues;
 mod names;
 mod reader;
 mod roles;
+mod shapes;
 mod syntax;
 mod types;
 mod values;
@@ -18,24 +19,24 @@ use plimsoll_tensor::Result;
 pub(crate) use roles::callee;
 
 use crate::diagnostics::Problems;
-use crate::source::Source;
-use crate::stablehlo::Locations;
-use crate::{Decoder, Visitor};
+use crate::locations::Locations;
+use crate::scanner::Scanner;
+use crate::{Context, Visitor};
 
 /// The parameter that tells `random_*` equations how their release lays out Threefry's counters.
 /// It is `None` if the text could have come from either kind of release.
 pub(crate) const PARTITIONABLE: &str = "threefry_partitionable";
 
 pub(crate) fn parse(
-    decoder: &Decoder,
-    source: &mut Source<'_>,
+    context: &Context<'_>,
+    scanner: &mut Scanner<'_>,
     visitor: &mut dyn Visitor,
+    problems: &mut Problems,
 ) -> Result<()> {
-    let mut problems = Problems::default();
-    source.has_hash_comments = true;
+    scanner.has_hash_comments = true;
     // Messages quote lines long after they were read.
-    source.pin();
-    let outcome = reader::read(decoder, source, &mut problems)
-        .and_then(|tree| walk::walk(decoder, &tree, source, &mut problems, visitor));
-    problems.verdict(source.name(), &Locations::default(), outcome)
+    scanner.pin();
+    let outcome = reader::read(context, scanner, problems)
+        .and_then(|tree| walk::walk(context, &tree, scanner, problems, visitor));
+    problems.summary(scanner.name(), &Locations::default()).map_or(outcome, Err)
 }

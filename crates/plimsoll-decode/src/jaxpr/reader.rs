@@ -9,14 +9,14 @@ use super::clues::Clues;
 use super::roles::holds_jaxprs;
 use super::syntax::{Binder, Equation, Jaxpr, Tree};
 use crate::diagnostics::Problems;
-use crate::source::Source;
-use crate::{Decoder, Parameter, Parameters, RegionIndex};
+use crate::scanner::Scanner;
+use crate::{Context, Parameter, Parameters, RegionIndex};
 
 /// The longest name of a definition.
 pub(super) const NAME_BYTES: usize = 256;
 
 pub(super) struct Reader<'r, 's> {
-    pub(super) source: &'r mut Source<'s>,
+    pub(super) scanner: &'r mut Scanner<'s>,
     pub(super) limits: &'r Limits,
     pub(super) problems: &'r mut Problems,
     pub(super) clues: Clues,
@@ -27,23 +27,23 @@ pub(super) struct Reader<'r, 's> {
 }
 
 pub(super) fn read(
-    decoder: &Decoder,
-    source: &mut Source<'_>,
+    context: &Context<'_>,
+    scanner: &mut Scanner<'_>,
     problems: &mut Problems,
 ) -> Result<Tree> {
     let mut reader = Reader {
-        source,
-        limits: &decoder.limits,
+        scanner,
+        limits: context.limits,
         problems,
         clues: Clues::default(),
         jaxprs: Vec::new(),
         constants: Vec::new(),
-        reservation: decoder.store.ledger().reserve(Owner::Programs, 0)?,
+        reservation: context.store.ledger().reserve(Owner::Programs, 0)?,
         depth: 0,
     };
     let entry = reader.program()?;
-    if !reader.source.is_at_end() {
-        return Err(reader.source.expected("nothing after the jaxpr's closing `}`"));
+    if !reader.scanner.is_at_end() {
+        return Err(reader.scanner.expected("nothing after the jaxpr's closing `}`"));
     }
     let Reader { mut jaxprs, constants, clues, reservation, .. } = reader;
 
@@ -62,7 +62,7 @@ impl Reader<'_, '_> {
         let mut definitions = HashMap::<SmolStr, Option<RegionIndex>>::new();
         while let Some(name) = self.definition_name() {
             let index = self.jaxpr()?;
-            self.source.expect("in")?;
+            self.scanner.expect("in")?;
             self.jaxprs[index.0].name = Some(name.clone());
             definitions.entry(name).and_modify(|found| *found = None).or_insert(Some(index));
         }
@@ -82,8 +82,8 @@ impl Reader<'_, '_> {
                         Some(Some(index)) => *value = Parameter::Region(*index),
                         Some(None) => {
                             let message = format!("several jaxprs are defined as `{name}`");
-                            self.source.seek(equation.position);
-                            return Err(self.source.invalid(message));
+                            self.scanner.seek(equation.position);
+                            return Err(self.scanner.invalid(message));
                         }
                         None => {}
                     }
@@ -94,37 +94,37 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn sees_program(&mut self) -> bool {
-        self.source.peek();
-        let start = self.source.position();
+        self.scanner.peek();
+        let start = self.scanner.position();
         self.definition_name();
-        let is_next = self.source.eat("{") && self.source.sees("lambda");
-        self.source.seek(start);
+        let is_next = self.scanner.eat("{") && self.scanner.sees("lambda");
+        self.scanner.seek(start);
         is_next
     }
 
     /// Passes `let name =`. The name is a Python function's, and may have spaces or brackets.
     fn definition_name(&mut self) -> Option<SmolStr> {
-        if !self.source.sees("let ") {
+        if !self.scanner.sees("let ") {
             return None;
         }
-        let ahead = self.source.ahead(NAME_BYTES);
+        let ahead = self.scanner.ahead(NAME_BYTES);
         let line = ahead[..ahead.len().min(NAME_BYTES)].split(|&byte| byte == b'\n').next()?;
         let len = memchr::memmem::find(line, b" = {")?;
         let name = String::from_utf8_lossy(line[3..len].trim_ascii()).into();
-        self.source.advance(len + 2);
+        self.scanner.advance(len + 2);
         Some(name)
     }
 
     /// `{ lambda constants; parameters. let equations in (outputs) }`.
     fn jaxpr(&mut self) -> Result<RegionIndex> {
-        self.source.peek();
-        let (position, index) = (self.source.position(), RegionIndex(self.jaxprs.len()));
-        self.source.expect("{")?;
-        self.source.expect("lambda")?;
+        self.scanner.peek();
+        let (position, index) = (self.scanner.position(), RegionIndex(self.jaxprs.len()));
+        self.scanner.expect("{")?;
+        self.scanner.expect("lambda")?;
         let (first, constants) = (self.constants.len(), self.binders(";")?);
         self.constants.extend(constants);
         let (constants, parameters) = (first..self.constants.len(), self.binders(".")?);
-        self.source.expect("let")?;
+        self.scanner.expect("let")?;
         self.charge(size_of::<Jaxpr>())?;
         let (equations, outputs) = Default::default();
         self.jaxprs.push(Jaxpr { position, name: None, constants, parameters, equations, outputs });
@@ -132,18 +132,18 @@ impl Reader<'_, '_> {
         let mut equations = Vec::new();
         while !self.sees_outputs() {
             equations.push(self.nested(Self::equation)?);
-            self.source.eat(";");
+            self.scanner.eat(";");
         }
-        self.source.expect("in")?;
-        self.source.expect("(")?;
+        self.scanner.expect("in")?;
+        self.scanner.expect("(")?;
         let mut outputs = Vec::new();
-        while !self.source.eat(")") {
+        while !self.scanner.eat(")") {
             outputs.push(self.atom()?);
-            if !self.source.eat(",") && !self.source.sees(")") {
-                return Err(self.source.expected("`,` or `)`"));
+            if !self.scanner.eat(",") && !self.scanner.sees(")") {
+                return Err(self.scanner.expected("`,` or `)`"));
             }
         }
-        self.source.expect("}")?;
+        self.scanner.expect("}")?;
         let jaxpr = &mut self.jaxprs[index.0];
         (jaxpr.equations, jaxpr.outputs) = (equations.into(), outputs.into());
         Ok(index)
@@ -151,21 +151,21 @@ impl Reader<'_, '_> {
 
     /// `binders = primitive[parameters] operands`, or without results only the right-hand side.
     fn equation(&mut self) -> Result<Equation> {
-        self.source.peek();
-        let start = self.source.position();
+        self.scanner.peek();
+        let start = self.scanner.position();
         let binders = if self.sees_binder() { self.binders("=")? } else { Box::default() };
-        if !self.source.peek().is_ascii_alphabetic() {
-            return Err(self.source.expected("an equation, or `in` and the outputs"));
+        if !self.scanner.peek().is_ascii_alphabetic() {
+            return Err(self.scanner.expected("an equation, or `in` and the outputs"));
         }
-        let position = self.source.position();
+        let position = self.scanner.position();
         let is_name = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-        let primitive = SmolStr::new(self.source.take_while(is_name));
-        if binders.is_empty() && self.source.sees("=") {
+        let primitive = SmolStr::new(self.scanner.take_while(is_name));
+        if binders.is_empty() && self.scanner.sees("=") {
             return Err(self
-                .source
+                .scanner
                 .invalid("a result has no type: print the jaxpr with its shapes"));
         }
-        let parameters = match self.source.peek_raw() {
+        let parameters = match self.scanner.peek_raw() {
             b'[' => self.parameters()?,
             _ => Parameters::default(),
         };
@@ -176,6 +176,9 @@ impl Reader<'_, '_> {
         self.charge(size_of::<Equation>())?;
         let equation =
             Equation { position, binders, primitive, parameters, operands: operands.into() };
+        if equation.primitive == "platform_index" {
+            self.problems.note_platforms();
+        }
         self.clues.note_call(&equation, &self.jaxprs);
         Ok(equation)
     }
@@ -186,7 +189,7 @@ impl Reader<'_, '_> {
         let limit = self.limits.nesting;
         if self.depth >= limit.saturating_mul(2).saturating_add(8) {
             let message = format!("the text nests deeper than the limit of {limit}");
-            return Err(self.source.locate(Error::over_limit(message)));
+            return Err(self.scanner.locate(Error::over_limit(message)));
         }
         self.depth += 1;
         let parsed = parse(self);
@@ -194,9 +197,11 @@ impl Reader<'_, '_> {
         parsed
     }
 
-    /// Reserves for a part of the tree, in a vector that may have room for as much again.
+    /// Reserves memory for a part of the tree. It is doubled, since the part goes in a vector that
+    /// may be half empty.
     pub(super) fn charge(&mut self, bytes: usize) -> Result<()> {
+        self.scanner.poll()?;
         let charged = self.reservation.resize(self.reservation.bytes() + 2 * bytes);
-        charged.map_err(|refusal| self.source.locate(refusal.into()))
+        charged.map_err(|refusal| self.scanner.locate(refusal.into()))
     }
 }

@@ -1,4 +1,5 @@
-//! What a primitive expects of each operand, which gives an untyped literal its type.
+//! What a primitive expects of each operand. That gives an untyped literal its type, and chooses
+//! among variables that were printed under one name.
 
 use plimsoll_tensor::{DType, TensorType};
 
@@ -15,9 +16,8 @@ pub(super) fn holds_jaxprs(key: &str) -> bool {
 pub(crate) fn callee(primitive: &str, parameters: &Parameters) -> Option<RegionIndex> {
     let keys: &[&str] = match primitive {
         "jit" | "pjit" | "remat2" | "checkpoint" | "composite" | "shard_map" | "call"
-        | "core_call" | "closed_call" | "eval_jaxpr" | "custom_jvp_call" | "custom_vjp_call" => {
-            &["jaxpr", "call_jaxpr"]
-        }
+        | "core_call" | "compute_on" | "closed_call" | "eval_jaxpr" | "custom_jvp_call"
+        | "custom_vjp_call" => &["jaxpr", "call_jaxpr"],
         "custom_vjp_call_jaxpr" => &["fun_jaxpr"],
         "custom_vmap_call" | "custom_partitioning" => &["call"],
         "linear_call" => &["callee"],
@@ -31,10 +31,14 @@ pub(crate) fn callee(primitive: &str, parameters: &Parameters) -> Option<RegionI
 pub(super) enum Role<'a> {
     /// It is passed to a parameter of this type.
     Argument(&'a TensorType),
+    /// It is passed to a parameter of this type, whole or a row at a time.
+    Scanned(&'a TensorType),
     /// It has this element type, and is of this extent.
     Elementwise(Option<DType>, Extent<'a>),
     /// It has this element type, if that is known.
     Other(Option<DType>),
+    /// A literal is best taken to have this element type, but a variable may have any.
+    Likely(Option<DType>),
 }
 
 /// How an operand's shape relates to an elementwise result's.
@@ -48,8 +52,8 @@ pub(super) enum Extent<'a> {
 impl Role<'_> {
     pub(super) fn dtype(&self) -> Option<DType> {
         match self {
-            Self::Argument(ty) => Some(ty.dtype()),
-            Self::Elementwise(dtype, _) | Self::Other(dtype) => *dtype,
+            Self::Argument(ty) | Self::Scanned(ty) => Some(ty.dtype()),
+            Self::Elementwise(dtype, _) | Self::Other(dtype) | Self::Likely(dtype) => *dtype,
         }
     }
 
@@ -58,12 +62,15 @@ impl Role<'_> {
             let fits = |(&size, &full): (&usize, &usize)| size == 1 || size == full;
             [0, shape.len()].contains(&ty.rank()) && ty.shape().iter().zip(shape).all(fits)
         };
-        self.dtype().is_none_or(|dtype| dtype == ty.dtype())
+        (matches!(self, Self::Likely(_)) || self.dtype().is_none_or(|dtype| dtype == ty.dtype()))
             && match self {
                 Self::Argument(expected) => *expected == ty,
                 Self::Elementwise(_, Extent::Equal(shape)) => *shape == ty.shape(),
                 Self::Elementwise(_, Extent::Broadcast(shape)) => stretches(shape),
-                Self::Other(_) => true,
+                Self::Scanned(row) => {
+                    ty.shape() == row.shape() || ty.shape().get(1..) == Some(row.shape())
+                }
+                Self::Other(_) | Self::Likely(_) => true,
             }
     }
 }
@@ -79,8 +86,7 @@ impl Tree {
         if let Some((region, position)) = receiver(equation, position) {
             let parameter = self.jaxprs[region.0].parameters.get(position);
             return match parameter.map(|binder| &binder.ty) {
-                // A scan's body sees one row of some operands.
-                Some(ty) if equation.primitive == "scan" => Role::Other(Some(ty.dtype())),
+                Some(ty) if equation.primitive == "scan" => Role::Scanned(ty),
                 ty => ty.map_or(Role::Other(None), Role::Argument),
             };
         }
@@ -90,6 +96,7 @@ impl Tree {
             None => matches!(equation.operands[other], Atom::Literal(..)),
         };
         let count = equation.operands.len();
+        // An elementwise primitive has at most three operands, so longer lists need not be searched.
         let is_alone = count <= 3 && (0..count).all(|other| other == position || is_scalar(other));
         let (result, shape) = (first.ty.dtype(), first.ty.shape());
         let shape = if is_alone { Extent::Equal(shape) } else { Extent::Broadcast(shape) };
@@ -107,10 +114,14 @@ impl Tree {
                 "add" | "add_any" | "sub" | "mul" | "div" | "rem" | "pow" | "max" | "min" | "neg"
                 | "and" | "or" | "xor" | "not" | "select_n" | "clamp" | "exp" | "log" | "log1p"
                 | "sqrt" | "rsqrt" | "square" | "integer_pow" | "sin" | "cos" | "tanh" | "logistic"
-                | "stop_gradient",
+                | "stop_gradient" | "copy" | "sign" | "floor" | "ceil" | "round" | "expm1" | "erf"
+                | "erfc" | "erf_inv" | "tan" | "sinh" | "cosh" | "atan2" | "cumsum" | "rev",
                 _,
             ) => Role::Elementwise(Some(result), shape),
-            ("dot_general", _) => Role::Other(other),
+            ("dot_general", _) => Role::Likely(other),
+            ("ffi_call" | "SearchSorted" | "Nonzero" | "Ldexp", _) => {
+                Role::Likely(Some(own_result))
+            }
             ("cond", _) => Role::Other(Some(DType::I32)),
             ("dynamic_slice" | "gather", 1..) | ("dynamic_update_slice", 2..) => Role::Other(None),
             (name, 1) if name.starts_with("scatter") => Role::Other(None),

@@ -6,7 +6,7 @@ use plimsoll_tensor::{Reservation, TensorType};
 use smol_str::SmolStr;
 
 use crate::number::Number;
-use crate::source::Position;
+use crate::scanner::Position;
 use crate::{KeyKind, Parameter, Parameters, RegionIndex};
 
 /// The name of every value that its equation's caller does not use.

@@ -6,19 +6,19 @@ use smol_str::SmolStr;
 use super::reader::Reader;
 use crate::KeyKind;
 use crate::format::with_remedy;
-use crate::source::{Position, is_word};
+use crate::scanner::{Position, is_word};
 
 impl Reader<'_, '_> {
     /// A type. That of a key has one more axis, for its words.
     pub(super) fn ty(&mut self) -> Result<(TensorType, Option<KeyKind>)> {
-        self.source.eat("~");
-        let start = self.source.position();
-        let name = SmolStr::new(self.source.take_while(|byte| is_word(byte) && byte != b'.'));
+        self.scanner.eat("~");
+        let start = self.scanner.position();
+        let name = SmolStr::new(self.scanner.take_while(|byte| is_word(byte) && byte != b'.'));
         // A key's generator, or any other array's memory space.
         let mut detail = SmolStr::default();
-        if self.source.peek_raw() == b'<' && self.source.eat("<") {
-            detail = self.source.word("a name")?;
-            self.source.expect(">")?;
+        if self.scanner.peek_raw() == b'<' && self.scanner.eat("<") {
+            detail = self.scanner.word("a name")?;
+            self.scanner.expect(">")?;
         }
         let key = match (&*name, &*detail) {
             ("key", "fry") => Some(KeyKind::Threefry),
@@ -33,42 +33,42 @@ impl Reader<'_, '_> {
             None if name == "float0" => DType::Bool,
             None => self.other_type(&name, &detail, start)?,
         };
-        self.clues.is_x64 |= dtype.real_part().width() == 8;
+        self.clues.is_x64 |= dtype.real_part().bits() == 64;
         let mut shape = self.shape()?;
         shape.extend(key.map(|key| if key == KeyKind::Threefry { 2 } else { 4 }));
         // The axes of a mesh over which the value varies.
-        if self.source.peek_raw() == b'{' {
-            self.source.take_while(|byte| !matches!(byte, b'}' | b'\n'));
-            self.source.expect("}")?;
+        if self.scanner.peek_raw() == b'{' {
+            self.scanner.take_while(|byte| !matches!(byte, b'}' | b'\n'));
+            self.scanner.expect("}")?;
         }
         let ty = TensorType::new(dtype, shape);
-        ty.check(self.limits).map_err(|error| self.source.locate(error))?;
+        ty.check(self.limits).map_err(|error| self.scanner.locate(error))?;
         Ok((ty, key))
     }
 
     fn shape(&mut self) -> Result<Dims> {
-        self.source.expect("[")?;
+        self.scanner.expect("[")?;
         let mut shape = Dims::new();
-        while !self.source.eat("]") {
-            let start = self.source.position();
-            let size = self.source.take_while(|byte| is_word(byte) || b"*+- ".contains(&byte));
+        while !self.scanner.eat("]") {
+            let start = self.scanner.position();
+            let size = self.scanner.take_while(|byte| is_word(byte) || b"*+- ".contains(&byte));
             let is_symbolic = size.contains(char::is_alphabetic);
-            self.source.seek(start);
+            self.scanner.seek(start);
             if is_symbolic {
                 let what = "a jaxpr with symbolic dimensions is not supported";
                 let error = Error::unsupported(with_remedy(what));
-                return Err(self.source.locate(error));
+                return Err(self.scanner.locate(error));
             }
-            shape.push(self.source.count()?);
+            shape.push(self.scanner.count()?);
             // The axes of a mesh over which it is sharded.
-            if self.source.eat("@(") {
-                self.source.take_while(|byte| !matches!(byte, b')' | b'\n'));
-                self.source.expect(")")?;
-            } else if self.source.eat("@") {
-                self.source.take_while(|byte| !matches!(byte, b',' | b']' | b'\n'));
+            if self.scanner.eat("@(") {
+                self.scanner.take_while(|byte| !matches!(byte, b')' | b'\n'));
+                self.scanner.expect(")")?;
+            } else if self.scanner.eat("@") {
+                self.scanner.take_while(|byte| !matches!(byte, b',' | b']' | b'\n'));
             }
-            if !self.source.eat(",") && !self.source.sees("]") {
-                return Err(self.source.expected("`,` or `]`"));
+            if !self.scanner.eat(",") && !self.scanner.sees("]") {
+                return Err(self.scanner.expected("`,` or `]`"));
             }
         }
         Ok(shape)
@@ -76,8 +76,8 @@ impl Reader<'_, '_> {
 
     /// Notes an array's type, and returns a stand-in so that the rest can be listed too.
     fn other_type(&mut self, name: &str, detail: &str, start: Position) -> Result<DType> {
-        let end = self.source.position();
-        self.source.seek(start);
+        let end = self.scanner.position();
+        self.scanner.seek(start);
         let is_sized = |prefix| {
             name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric))
         };
@@ -88,13 +88,13 @@ impl Reader<'_, '_> {
             "Ref" | "MemRef" | "Tok" | "Box" => {
                 let what = format!("a jaxpr with a {name} is not supported");
                 let error = Error::unsupported(with_remedy(what));
-                return Err(self.source.locate(error));
+                return Err(self.scanner.locate(error));
             }
-            _ => return Err(self.source.expected("a type such as f32[2,3]")),
+            _ => return Err(self.scanner.expected("a type such as f32[2,3]")),
         };
         let error = Error::unsupported(format!("{what} is not supported"));
-        self.problems.note(error, &self.source.place(), None)?;
-        self.source.seek(end);
+        self.problems.note(error, &self.scanner.excerpt(), None)?;
+        self.scanner.seek(end);
         Ok(stand_in)
     }
 }

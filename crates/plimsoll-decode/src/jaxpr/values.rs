@@ -10,7 +10,7 @@ use super::reader::{NAME_BYTES, Reader};
 use super::roles::holds_jaxprs;
 use super::syntax::Scalar;
 use crate::number::Number;
-use crate::source::is_word;
+use crate::scanner::is_word;
 use crate::{Parameter, Parameters};
 
 /// What a value is part of, which decides what ends it.
@@ -37,14 +37,14 @@ impl From<Scalar> for Parameter {
 impl Reader<'_, '_> {
     /// `[key=value key=value]`.
     pub(super) fn parameters(&mut self) -> Result<Parameters> {
-        self.source.expect("[")?;
+        self.scanner.expect("[")?;
         let mut parameters = Parameters::default();
-        while !self.source.eat("]") {
-            let key = self.key().ok_or_else(|| self.source.expected("`name=value` or `]`"))?;
+        while !self.scanner.eat("]") {
+            let key = self.key().ok_or_else(|| self.scanner.expected("`name=value` or `]`"))?;
             let value = match &*key {
                 // A format string is printed bare, so its brackets need not balance.
                 "fmt" => {
-                    while self.source.skip_line() && !self.sees_key() {}
+                    while self.scanner.skip_line() && !self.sees_key() {}
                     Parameter::Opaque
                 }
                 "name" | "target_name" => self.name()?,
@@ -58,36 +58,36 @@ impl Reader<'_, '_> {
 
     /// Passes `key=`, if it comes next.
     fn key(&mut self) -> Option<SmolStr> {
-        self.source.peek();
-        let start = self.source.position();
-        let key = SmolStr::new(self.source.take_while(is_word));
-        if !key.is_empty() && self.source.peek_raw() == b'=' {
-            self.source.advance(1);
+        self.scanner.peek();
+        let start = self.scanner.position();
+        let key = SmolStr::new(self.scanner.take_while(is_word));
+        if !key.is_empty() && self.scanner.peek_raw() == b'=' {
+            self.scanner.advance(1);
             return Some(key);
         }
-        self.source.seek(start);
+        self.scanner.seek(start);
         None
     }
 
     fn sees_key(&mut self) -> bool {
-        self.source.peek();
-        let start = self.source.position();
+        self.scanner.peek();
+        let start = self.scanner.position();
         let is_next = self.key().is_some();
-        self.source.seek(start);
+        self.scanner.seek(start);
         is_next
     }
 
     /// Whether jaxprs or their absence come next, rather than the name of one.
     fn sees_nested(&mut self) -> bool {
-        self.sees_program() || self.source.sees("(") || self.source.sees("None")
+        self.sees_program() || self.scanner.sees("(") || self.scanner.sees("None")
     }
 
     /// A name that the user chose, which may be `unnamed function` or `σ[int]`.
     fn name(&mut self) -> Result<Parameter> {
         self.charge(size_of::<(SmolStr, Parameter)>())?;
-        let start = self.source.position();
+        let start = self.scanner.position();
         let len = self.pass_rest(Within::Parameters)? - start.offset;
-        let name = &self.source.since(start)[..len.min(NAME_BYTES)];
+        let name = &self.scanner.since(start)[..len.min(NAME_BYTES)];
         Ok(Parameter::text(String::from_utf8_lossy(name)))
     }
 
@@ -100,8 +100,8 @@ impl Reader<'_, '_> {
     }
 
     fn sees_end(&mut self, within: Within) -> bool {
-        let is_spaced = self.source.peek_raw().is_ascii_whitespace();
-        match (within, self.source.peek()) {
+        let is_spaced = self.scanner.peek_raw().is_ascii_whitespace();
+        match (within, self.scanner.peek()) {
             (_, b']') | (Within::Sequence, b',' | b')') => true,
             (Within::Parameters, _) => is_spaced && self.sees_key(),
             // No comma comes between the branches of a `cond`.
@@ -113,29 +113,29 @@ impl Reader<'_, '_> {
     fn pass_rest(&mut self, within: Within) -> Result<usize> {
         let mut depth = 0_usize;
         loop {
-            let end = self.source.position().offset;
-            if depth == 0 && self.source.peek_raw().is_ascii_whitespace() {
-                self.source.peek();
+            let end = self.scanner.position().offset;
+            if depth == 0 && self.scanner.peek_raw().is_ascii_whitespace() {
+                self.scanner.peek();
                 if within == Within::Parameters && self.sees_key() {
                     return Ok(end);
                 }
             }
-            match self.source.peek_raw() {
+            match self.scanner.peek_raw() {
                 b'(' | b'[' | b'{' => depth += 1,
                 b')' | b']' | b'}' if depth == 0 => return Ok(end),
                 b')' | b']' | b'}' => depth -= 1,
                 b',' if depth == 0 && within == Within::Sequence => return Ok(end),
                 _ => {}
             }
-            if self.source.bump().is_none() {
-                return Err(self.source.expected("the end of the equation's parameters"));
+            if self.scanner.bump().is_none() {
+                return Err(self.scanner.expected("the end of the equation's parameters"));
             }
         }
     }
 
     /// Reads as much as is understood.
     fn structure(&mut self) -> Result<Option<Parameter>> {
-        if self.source.peek_raw().is_ascii_whitespace() {
+        if self.scanner.peek_raw().is_ascii_whitespace() {
             return Ok(None);
         }
         if self.sees_program() {
@@ -144,15 +144,15 @@ impl Reader<'_, '_> {
         if let Some(scalar) = self.bracketed_scalar() {
             return Ok(Some(scalar.into()));
         }
-        Ok(match self.source.peek_raw() {
+        Ok(match self.scanner.peek_raw() {
             b'(' => Some(self.sequence(")")?),
             b'[' => Some(self.sequence("]")?),
-            b'0'..=b'9' | b'-' => Scalar::parse(self.source.numeral()).map(Parameter::from),
+            b'0'..=b'9' | b'-' => Scalar::parse(self.scanner.numeral()).map(Parameter::from),
             quote @ (b'\'' | b'"') => {
-                self.source.advance(1);
+                self.scanner.advance(1);
                 let text =
-                    Parameter::text(self.source.take_while(|byte| byte != quote && byte != b'\n'));
-                (self.source.bump() == Some(quote)).then_some(text)
+                    Parameter::text(self.scanner.take_while(|byte| byte != quote && byte != b'\n'));
+                (self.scanner.bump() == Some(quote)).then_some(text)
             }
             byte if is_word(byte) => Some(self.named()?),
             _ => None,
@@ -161,8 +161,8 @@ impl Reader<'_, '_> {
 
     /// A name, a named tuple, or a NumPy scalar such as `np.int64(1)`.
     fn named(&mut self) -> Result<Parameter> {
-        let name = SmolStr::new(self.source.take_while(is_word));
-        if self.source.peek_raw() != b'(' {
+        let name = SmolStr::new(self.scanner.take_while(is_word));
+        if self.scanner.peek_raw() != b'(' {
             return Ok(match Scalar::parse(&name) {
                 Some(scalar) => scalar.into(),
                 None if name == "None" => Parameter::None,
@@ -183,18 +183,18 @@ impl Reader<'_, '_> {
 
     /// A list of the items without a key or, if all have one, a record.
     fn sequence(&mut self, close: &str) -> Result<Parameter> {
-        self.source.advance(1);
+        self.scanner.advance(1);
         let (mut items, mut fields) = (Vec::new(), Parameters::default());
-        while !self.source.eat(close) {
-            let start = self.source.position().offset;
+        while !self.scanner.eat(close) {
+            let start = self.scanner.position().offset;
             let key = self.key();
             let value = self.nested(|reader| reader.value(Within::Sequence))?;
             match key {
                 Some(key) => fields.push(key, value),
                 None => items.push(value),
             }
-            if !self.source.eat(",") && self.source.position().offset == start {
-                return Err(self.source.expected(format_args!("`{close}`")));
+            if !self.scanner.eat(",") && self.scanner.position().offset == start {
+                return Err(self.scanner.expected(format_args!("`{close}`")));
             }
         }
         let is_record = items.is_empty() && fields.iter().len() > 0;

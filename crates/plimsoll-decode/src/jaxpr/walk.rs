@@ -1,76 +1,77 @@
 //! Shows the tree to a visitor. A shared definition is visited once, before its first use.
 
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use plimsoll_ir::Port;
 use plimsoll_ir::op::Literal;
-use plimsoll_tensor::{Error, Result, TensorType};
+use plimsoll_tensor::{Error, Result, TensorType, Watch};
 use smol_str::{SmolStr, format_smolstr};
 
-use super::names::{Names, Variable};
+use super::names::{Ambiguity, Names, Variable};
 use super::roles::{Role, callee};
-use super::syntax::{Atom, Binder, Equation, Scalar, Tree, UNNAMED};
+use super::shapes::could_be_operand;
+use super::syntax::{Atom, Binder, Equation, Scalar, Tree};
 use crate::diagnostics::Problems;
 use crate::format::with_remedy;
+use crate::locations::Locations;
 use crate::number::{Number, encode_complex};
-use crate::source::{Position, Source};
-use crate::stablehlo::Locations;
+use crate::scanner::{Position, Scanner};
 use crate::{
-    Decoder, Format, Node, Parameter, Parameters, Program, Region, RegionIndex, Value, ValueIndex,
+    Context, Format, Node, Parameter, Parameters, Program, Region, RegionIndex, Value, ValueIndex,
     Visitor,
 };
 
 struct Walker<'w, 's> {
     tree: &'w Tree,
-    source: &'w mut Source<'s>,
+    scanner: &'w mut Scanner<'s>,
     problems: &'w mut Problems,
     visitor: &'w mut dyn Visitor,
+    watch: &'w Watch,
     nesting: usize,
     /// The captured constants, whose indices come before those of all other values.
     constants: Vec<Value>,
     value_count: usize,
     /// For each jaxpr, the constants that it or one nested in it captures.
     captures: Vec<Option<Box<[usize]>>>,
-    /// How many more of those may be listed, since each caller repeats those of its callees.
+    /// How many more of those may be listed. Each caller repeats those of its callees, which could be
+    /// quadratic in the text, so they are held to about one for each of its bytes.
     capture_budget: usize,
-    /// For each jaxpr that has been visited, the doubt of each output.
-    doubts: Vec<Option<Box<[Option<Position>]>>>,
+    /// For each jaxpr that has been visited, the ambiguity of each output.
+    ambiguities: Vec<Option<Box<[Option<Ambiguity>]>>>,
     definitions: HashSet<SmolStr>,
 }
 
 pub(super) fn walk(
-    decoder: &Decoder,
+    context: &Context<'_>,
     tree: &Tree,
-    source: &mut Source<'_>,
+    scanner: &mut Scanner<'_>,
     problems: &mut Problems,
     visitor: &mut dyn Visitor,
 ) -> Result<()> {
     let mut walker = Walker {
         tree,
-        capture_budget: 4096 + source.position().offset,
-        source,
+        capture_budget: 4096 + scanner.position().offset,
+        scanner,
         problems,
         visitor,
-        nesting: decoder.limits.nesting,
+        watch: context.watch,
+        nesting: context.limits.nesting,
         constants: Vec::new(),
         value_count: 0,
         captures: vec![None; tree.jaxprs.len()],
-        doubts: vec![None; tree.jaxprs.len()],
+        ambiguities: vec![None; tree.jaxprs.len()],
         definitions: HashSet::new(),
     };
     walker.constants = walker.define(&tree.constants);
     walker.captures[tree.entry.0] = Some((0..tree.constants.len()).collect());
-    walker.jaxpr(tree.entry, &[], 0)?;
+    walker.jaxpr(tree.entry, None, &[], 0)?;
     walker.finish()
 }
 
 impl Walker<'_, '_> {
     fn finish(&mut self) -> Result<()> {
         let entry = self.tree.entry;
-        if let Some(&position) = self.doubts[entry.0].iter().flatten().flatten().next() {
-            let cause =
-                "JAX printed several values as `_`, so the text does not say which is meant";
-            let error = Error::invalid(with_remedy(cause));
-            self.note(error, position)?;
+        if let Some(ambiguity) = self.ambiguities[entry.0].iter().flatten().flatten().next() {
+            self.refuse(ambiguity.clone())?;
         }
         if !self.problems.is_empty() {
             return Ok(());
@@ -88,12 +89,26 @@ impl Walker<'_, '_> {
             results: &Vec::from_iter(ports("result", jaxpr.outputs.len(), true)),
             locations: &Locations::default(),
         });
-        finished.map_err(|error| error.at(self.source.name()))
+        finished.map_err(|error| error.at(self.scanner.name()))
     }
 
-    /// Visits a jaxpr whose caller binds `results`, unless it has been visited.
-    fn jaxpr(&mut self, index: RegionIndex, results: &[Binder], depth: usize) -> Result<()> {
-        if self.doubts[index.0].is_some() {
+    fn refuse(&mut self, Ambiguity { name, position }: Ambiguity) -> Result<()> {
+        let cause = format!(
+            "JAX printed several values as `{name}`, so the text does not say which is meant"
+        );
+        self.note(Error::invalid(with_remedy(cause)), position)
+    }
+
+    /// Visits a jaxpr whose caller binds `results`, unless it has been visited. If the caller does
+    /// nothing but call it, `call` has the value that each parameter is given, where that is known.
+    fn jaxpr(
+        &mut self,
+        index: RegionIndex,
+        call: Option<&[Option<ValueIndex>]>,
+        results: &[Binder],
+        depth: usize,
+    ) -> Result<()> {
+        if self.ambiguities[index.0].is_some() {
             return Ok(());
         }
         let jaxpr = &self.tree.jaxprs[index.0];
@@ -105,29 +120,38 @@ impl Walker<'_, '_> {
         let region = Region { index, parameters: &parameters, constants: &constants };
         self.visitor.enter_region(&region).map_err(|error| self.locate(error, jaxpr.position))?;
 
+        let (is_called, arguments) = (call.is_some(), call.unwrap_or_default());
         let mut names = Names::new(results);
         let own = self.constants[jaxpr.constants.clone()].iter().cloned();
-        own.chain(parameters).for_each(|value| names.define_parameter(value));
+        own.for_each(|value| names.define_parameter(value));
+        // Parameters of one name that are given the same value are as good as one: the last.
+        let key = |i: usize| Some((&jaxpr.parameters.get(i)?.name, (*arguments.get(i)?)?));
+        let last: HashMap<_, _> = (0..arguments.len()).filter_map(|i| Some((key(i)?, i))).collect();
+        for (i, value) in parameters.into_iter().enumerate() {
+            if key(i).is_none_or(|key| last[&key] == i) {
+                names.define_parameter(value);
+            }
+        }
         for equation in &jaxpr.equations {
             for region in equation.regions() {
-                self.jaxpr(region, &equation.binders, depth + 1)?;
+                let arguments = self.arguments(equation, region, &names);
+                self.jaxpr(region, arguments.as_deref(), &equation.binders, depth + 1)?;
             }
             self.equation(equation, &mut names)?;
         }
 
-        let (mut outputs, mut doubts) = (Vec::new(), Vec::new());
+        let (mut outputs, mut ambiguities) = (Vec::new(), Vec::new());
         for (position, atom) in jaxpr.outputs.iter().enumerate() {
-            let role = match (results.get(position), atom) {
-                (Some(binder), Atom::Variable(name)) if name == UNNAMED => {
-                    Role::Argument(&binder.ty)
-                }
-                (binder, _) => Role::Other(binder.map(|binder| binder.ty.dtype())),
-            };
-            let Variable { value, doubt } = self.atom(atom, &role, &names, jaxpr.position)?;
+            let binder = results.get(position);
+            let role = Role::Other(binder.map(|binder| binder.ty.dtype()));
+            let admits =
+                |ty: &TensorType| !is_called || binder.is_none_or(|binder| binder.ty == *ty);
+            let Variable { value, ambiguity } =
+                self.atom(atom, &role, &admits, &names, jaxpr.position)?;
             outputs.push(value);
-            doubts.push(doubt);
+            ambiguities.push(ambiguity);
         }
-        self.doubts[index.0] = Some(doubts.into());
+        self.ambiguities[index.0] = Some(ambiguities.into());
         let mut exited = self.visitor.exit_region(&outputs);
         if let Some(mut name) = jaxpr.name.clone() {
             while !self.definitions.insert(name.clone()) {
@@ -138,20 +162,43 @@ impl Walker<'_, '_> {
         exited.map_err(|error| self.locate(error, jaxpr.position))
     }
 
+    /// The values that `equation` hands to `region`, if it does nothing but call it.
+    fn arguments(
+        &self,
+        equation: &Equation,
+        region: RegionIndex,
+        names: &Names<'_>,
+    ) -> Option<Vec<Option<ValueIndex>>> {
+        // A shared definition is given other values by its other callers.
+        let is_shared = self.tree.jaxprs[region.0].name.is_some();
+        let value = |atom: &Atom| match atom {
+            Atom::Variable(name) if !is_shared => Some(names.unique(name)?.value.index),
+            _ => None,
+        };
+        let is_call = callee(&equation.primitive, &equation.parameters) == Some(region);
+        is_call.then(|| equation.operands.iter().map(value).collect())
+    }
+
     fn equation(&mut self, equation: &Equation, names: &mut Names<'_>) -> Result<()> {
         let known = |position: usize| match equation.operands.get(position)? {
-            Atom::Variable(name) => names.get(name).map(|variable| &variable.value.ty),
+            Atom::Variable(name) => names.ty(name),
             Atom::Literal(_, ty) => ty.as_ref(),
         };
-        let (mut operands, mut doubt) = (Vec::with_capacity(equation.operands.len()), None);
+        let (mut operands, mut ambiguity) = (Vec::with_capacity(equation.operands.len()), None);
         for (position, atom) in equation.operands.iter().enumerate() {
             let role = match known(position) {
                 Some(_) => Role::Other(None),
                 None => self.tree.role(equation, position, known),
             };
-            let operand = self.atom(atom, &role, names, equation.position)?;
-            doubt = doubt.or(operand.doubt);
+            let admits =
+                |ty: &TensorType| role.admits(ty) && could_be_operand(equation, position, ty);
+            let operand = self.atom(atom, &role, &admits, names, equation.position)?;
+            ambiguity = ambiguity.or(operand.ambiguity);
             operands.push(operand.value);
+        }
+        let has_effect = equation.parameters.get("has_side_effect") == Some(&Parameter::Bool(true));
+        if let Some(ambiguity) = ambiguity.as_ref().filter(|_| has_effect) {
+            self.refuse(ambiguity.clone())?;
         }
         let results = self.define(&equation.binders);
         self.node(
@@ -162,15 +209,18 @@ impl Walker<'_, '_> {
             equation.position,
         )?;
 
-        let doubts_of = |region: RegionIndex| self.doubts[region.0].as_deref().unwrap_or_default();
-        let called = callee(&equation.primitive, &equation.parameters).map(doubts_of);
+        // A call passes on the ambiguity of each output to its own result. A loop or a branch mixes
+        // them, so any ambiguity in it reaches all its results.
+        let ambiguities_of =
+            |region: RegionIndex| self.ambiguities[region.0].as_deref().unwrap_or_default();
+        let called = callee(&equation.primitive, &equation.parameters).map(ambiguities_of);
         if called.is_none() {
-            let mut nested = equation.regions().into_iter().flat_map(doubts_of);
-            doubt = doubt.or_else(|| nested.find_map(|doubt| *doubt));
+            let mut nested = equation.regions().into_iter().flat_map(ambiguities_of);
+            ambiguity = ambiguity.or_else(|| nested.find_map(Clone::clone));
         }
         for (position, value) in results.into_iter().enumerate() {
-            let own = called.and_then(|doubts| *doubts.get(position)?);
-            names.define(Variable { value, doubt: doubt.or(own) });
+            let own = called.and_then(|ambiguities| ambiguities.get(position)?.clone());
+            names.define_result(Variable { value, ambiguity: ambiguity.clone().or(own) });
         }
         Ok(())
     }
@@ -180,16 +230,15 @@ impl Walker<'_, '_> {
         &mut self,
         atom: &Atom,
         role: &Role<'_>,
+        admits: &dyn Fn(&TensorType) -> bool,
         names: &Names<'_>,
         position: Position,
     ) -> Result<Variable> {
         let (scalar, ty) = match atom {
             Atom::Literal(scalar, ty) => (*scalar, ty.clone()),
             Atom::Variable(name) => {
-                let found = match name == UNNAMED {
-                    true => names.unnamed(position, |ty| role.admits(ty)),
-                    false => names.get(name).cloned(),
-                };
+                let found =
+                    names.unique(name).cloned().or_else(|| names.resolve(name, position, admits));
                 match (found, Scalar::parse(name)) {
                     (Some(variable), _) => return Ok(variable),
                     (None, Some(scalar)) => (scalar, None),
@@ -212,7 +261,7 @@ impl Walker<'_, '_> {
             }
             Err(error) => self.note(error, position)?,
         }
-        Ok(Variable { value, doubt: None })
+        Ok(Variable { value, ambiguity: None })
     }
 
     fn node(
@@ -226,9 +275,15 @@ impl Walker<'_, '_> {
         let (format, line) = (Format::Jaxpr, position.line);
         let node =
             Node { format, op, operands, results, parameters, regions: &[], line, location: None };
-        self.visitor.node(&node).or_else(|error| self.note(error.at(op), position))
+        let visited =
+            self.watch.check().map_err(Error::from).and_then(|()| self.visitor.node(&node));
+        visited.or_else(|error| {
+            self.scanner.seek(position);
+            self.problems.note_node(error.at(op), &self.scanner.excerpt(), None)
+        })
     }
 
+    /// Works out the constants that a jaxpr must be handed: its own, and those of its callees.
     fn find_captures(&mut self, index: RegionIndex, depth: usize) -> Result<()> {
         let jaxpr = &self.tree.jaxprs[index.0];
         if self.captures[index.0].is_some() || self.constants.is_empty() {
@@ -246,7 +301,7 @@ impl Walker<'_, '_> {
             self.capture_budget =
                 self.capture_budget.checked_sub(nested.len()).ok_or_else(|| {
                     let message = "captured constants are passed through too many calls";
-                    Error::over_limit(message).at(self.source.name())
+                    Error::over_limit(message).at(self.scanner.name())
                 })?;
         }
         numbers.sort_unstable();
@@ -275,13 +330,13 @@ impl Walker<'_, '_> {
     }
 
     fn note(&mut self, error: Error, position: Position) -> Result<()> {
-        self.source.seek(position);
-        self.problems.note(error, &self.source.place(), None)
+        self.scanner.seek(position);
+        self.problems.note(error, &self.scanner.excerpt(), None)
     }
 
     fn locate(&mut self, error: Error, position: Position) -> Error {
-        self.source.seek(position);
-        self.source.locate(error)
+        self.scanner.seek(position);
+        self.scanner.locate(error)
     }
 }
 

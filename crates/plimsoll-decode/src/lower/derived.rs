@@ -46,10 +46,11 @@ impl Lowering {
     }
 
     /// Evaluates `body` in 64 bits on operands of one shape, and rounds once.
+    #[inline(never)]
     fn widened<const N: usize>(
         &mut self,
         mut operands: [ValueId; N],
-        body: impl for<'f> FnOnce([Term<'f>; N]) -> Term<'f>,
+        body: for<'f> fn([Term<'f>; N]) -> Term<'f>,
     ) -> Result<ValueId> {
         self.align(&mut operands)?;
         let dtype = self.dtype(operands[0]);
@@ -64,6 +65,7 @@ fn half_turns(x: Term<'_>) -> Term<'_> {
     x - 2.0 * (x * 0.5).unary(UnaryOp::RoundHalfEven)
 }
 
+/// `sin(πx)`. The argument is reduced before it is multiplied by π, so whole `x` give exactly 0.
 fn sin_pi(x: Term<'_>) -> Term<'_> {
     let turns = half_turns(x);
     let mirrored = turns.unary(UnaryOp::Sign) - turns;
@@ -76,7 +78,7 @@ fn cos_pi(x: Term<'_>) -> Term<'_> {
 
 /// The upper half of the product of two integers, by long multiplication of their halves.
 fn high_product<'f>(a: Term<'f>, b: Term<'f>) -> Term<'f> {
-    let half = 4 * a.dtype().width();
+    let half = a.dtype().bits() as usize / 2;
     let low = |x: Term<'f>| (x << half) >> half;
     let middle = (a >> half) * low(b) + ((low(a) * low(b)) >> half);
     let carry = (low(a) * (b >> half) + low(middle)) >> half;

@@ -1,10 +1,13 @@
 //! A small array language over the builder, in which ops without a kernel are written out.
+//!
+//! These helpers have hundreds of callers and do little beside calling the builder. Inlining them
+//! would gain no speed and cost much compile time, so most forbid it.
 
 use plimsoll_ir::op::{
     BinaryOp, Direction, DotGeneral, Dynamic, DynamicKind, Elementwise, SliceAxis, UnaryOp,
 };
 use plimsoll_ir::{Op, RegionId, ValueId};
-use plimsoll_tensor::{DType, DYNAMIC, Dims, Error, Result, TensorType};
+use plimsoll_tensor::{DType, DYNAMIC, Dims, Error, ErrorKind, Kind, Result, TensorType};
 
 use super::{Ids, Lowering};
 use crate::number::Number;
@@ -46,23 +49,28 @@ impl Lowering {
         ne = Direction::Ne,
     }
 
+    #[inline(never)]
     pub(super) fn ty(&self, value: ValueId) -> TensorType {
         self.builder.ty(value).clone()
     }
 
+    #[inline(never)]
     pub(super) fn dtype(&self, value: ValueId) -> DType {
         self.builder.ty(value).dtype()
     }
 
+    #[inline(never)]
     pub(super) fn shape(&self, value: ValueId) -> Dims {
         self.builder.ty(value).shape().into()
     }
 
+    #[inline(never)]
     pub(super) fn rank(&self, value: ValueId) -> usize {
         self.builder.ty(value).rank()
     }
 
     /// The size of `axis`, which the text gave and so may be out of range.
+    #[inline(never)]
     pub(super) fn size(&self, value: ValueId, axis: usize) -> Result<usize> {
         let ty = self.builder.ty(value);
         let missing = || Error::invalid(format!("{ty} has no axis {axis}"));
@@ -70,16 +78,32 @@ impl Lowering {
     }
 
     pub(super) fn apply(&mut self, op: impl Into<Op>, operands: &[ValueId]) -> Result<ValueId> {
-        self.builder.apply(op, operands)
+        self.push_single(op.into(), operands)
     }
 
+    #[inline(never)]
+    fn push_single(&mut self, op: Op, operands: &[ValueId]) -> Result<ValueId> {
+        let name = op.name();
+        self.builder.apply(op, operands).map_err(|error| self.blame(name, error))
+    }
+
+    #[inline(never)]
     pub(super) fn push(
         &mut self,
         op: Op,
         operands: &[ValueId],
         regions: &[RegionId],
     ) -> Result<Ids> {
-        Ok(self.builder.push(op, operands, regions)?.iter().collect())
+        let name = op.name();
+        let results = self.builder.push(op, operands, regions);
+        Ok(results.map_err(|error| self.blame(name, error))?.iter().collect())
+    }
+
+    /// Names the op of the IR that broke a type rule, unless the node itself has that name.
+    #[cold]
+    fn blame(&self, op: &str, error: Error) -> Error {
+        let is_own = self.op.rsplit('.').next() == Some(op);
+        if is_own || error.kind() != ErrorKind::Invalid { error } else { error.at(op) }
     }
 
     /// Builds a region. It is closed even if `body` fails, so that decoding can go on.
@@ -88,8 +112,18 @@ impl Lowering {
         parameters: &[TensorType],
         body: impl FnOnce(&mut Self, &[ValueId]) -> Result<Ids>,
     ) -> Result<RegionId> {
-        let parameters: Ids = self.builder.begin_region(parameters)?.iter().collect();
+        let parameters = self.open_region(parameters)?;
         let results = body(self, &parameters);
+        self.close_region(results)
+    }
+
+    #[inline(never)]
+    fn open_region(&mut self, parameters: &[TensorType]) -> Result<Ids> {
+        Ok(self.builder.begin_region(parameters)?.iter().collect())
+    }
+
+    #[inline(never)]
+    fn close_region(&mut self, results: Result<Ids>) -> Result<RegionId> {
         let region = self.builder.end_region(results.as_deref().unwrap_or_default());
         results.and(region)
     }
@@ -101,7 +135,12 @@ impl Lowering {
     }
 
     pub(super) fn scalar(&mut self, dtype: DType, number: impl Into<Number>) -> Result<ValueId> {
-        self.builder.constant(number.into().splat(TensorType::scalar(dtype))?)
+        self.scalar_of(dtype, number.into())
+    }
+
+    #[inline(never)]
+    fn scalar_of(&mut self, dtype: DType, number: Number) -> Result<ValueId> {
+        self.builder.constant(number.splat(TensorType::scalar(dtype))?)
     }
 
     /// A tensor of a static type, all of one number.
@@ -110,18 +149,22 @@ impl Lowering {
         self.broadcast(scalar, ty.shape(), &[])
     }
 
+    #[inline(never)]
     pub(super) fn iota(&mut self, dtype: DType, shape: &[usize], axis: usize) -> Result<ValueId> {
         self.apply(Op::Iota { ty: Box::new(TensorType::new(dtype, shape)), axis }, &[])
     }
 
+    #[inline(never)]
     pub(super) fn convert(&mut self, x: ValueId, dtype: DType) -> Result<ValueId> {
         if self.dtype(x) == dtype { Ok(x) } else { self.apply(Elementwise::Convert(dtype), &[x]) }
     }
 
+    #[inline(never)]
     pub(super) fn reshape(&mut self, x: ValueId, shape: &[usize]) -> Result<ValueId> {
         if *self.shape(x) == *shape { Ok(x) } else { self.apply(Op::Reshape(shape.into()), &[x]) }
     }
 
+    #[inline(never)]
     pub(super) fn transpose(&mut self, x: ValueId, permutation: &[usize]) -> Result<ValueId> {
         if permutation.iter().copied().eq(0..self.rank(x)) {
             return Ok(x);
@@ -129,6 +172,7 @@ impl Lowering {
         self.apply(Op::Transpose(permutation.into()), &[x])
     }
 
+    #[inline(never)]
     pub(super) fn broadcast(
         &mut self,
         x: ValueId,
@@ -142,6 +186,7 @@ impl Lowering {
     }
 
     /// Broadcasts `x` to the shape of `like`, which may be symbolic.
+    #[inline(never)]
     pub(super) fn broadcast_like(
         &mut self,
         x: ValueId,
@@ -169,11 +214,13 @@ impl Lowering {
         axes.map(size).collect()
     }
 
+    #[inline(never)]
     pub(super) fn concatenate(&mut self, parts: &[ValueId], axis: usize) -> Result<ValueId> {
         self.apply(Op::Concatenate { axis }, parts)
     }
 
     /// `x[..., start:limit:stride, ...]` along `axis`.
+    #[inline(never)]
     pub(super) fn slice_axis(
         &mut self,
         x: ValueId,
@@ -189,6 +236,7 @@ impl Lowering {
         self.apply(Op::Slice(axes), &[x])
     }
 
+    #[inline(never)]
     pub(super) fn narrow(
         &mut self,
         x: ValueId,
@@ -205,12 +253,18 @@ impl Lowering {
         op: impl Into<Elementwise>,
         operands: &[ValueId],
     ) -> Result<ValueId> {
-        let mut operands = Ids::from_slice(operands);
-        self.align(&mut operands)?;
-        self.apply(op.into(), &operands)
+        self.broadcasting(op.into(), operands)
     }
 
-    /// Broadcasts `operands` to one shape, as NumPy does.
+    #[inline(never)]
+    fn broadcasting(&mut self, op: Elementwise, operands: &[ValueId]) -> Result<ValueId> {
+        let mut operands = Ids::from_slice(operands);
+        self.align(&mut operands)?;
+        self.apply(op, &operands)
+    }
+
+    /// Broadcasts `operands` to one shape, as NumPy does: axes are matched from the last.
+    #[inline(never)]
     pub(super) fn align(&mut self, operands: &mut [ValueId]) -> Result<()> {
         let rank = operands.iter().map(|&x| self.rank(x)).max().unwrap_or(0);
         let mut shape = Dims::from_elem(1, rank);
@@ -233,6 +287,7 @@ impl Lowering {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn unary(&mut self, op: UnaryOp, x: ValueId) -> Result<ValueId> {
         self.apply(op, &[x])
     }
@@ -243,6 +298,11 @@ impl Lowering {
         lhs: ValueId,
         rhs: impl Into<Operand>,
     ) -> Result<ValueId> {
+        self.binary_of(op.into(), lhs, rhs.into())
+    }
+
+    #[inline(never)]
+    fn binary_of(&mut self, op: Elementwise, lhs: ValueId, rhs: Operand) -> Result<ValueId> {
         let rhs = self.operand_like(rhs, lhs)?;
         self.elementwise(op, &[lhs, rhs])
     }
@@ -259,6 +319,7 @@ impl Lowering {
     }
 
     /// The complex conjugate. A real number is its own.
+    #[inline(never)]
     pub(super) fn conjugate(&mut self, x: ValueId) -> Result<ValueId> {
         if !self.dtype(x).is_complex() {
             return Ok(x);
@@ -269,6 +330,7 @@ impl Lowering {
     }
 
     /// Reduces `axes` with `op`, starting from its identity.
+    #[inline(never)]
     pub(super) fn reduce(&mut self, op: BinaryOp, x: ValueId, axes: &[usize]) -> Result<ValueId> {
         let dtype = self.dtype(x);
         let (initial, combiner) =
@@ -276,18 +338,22 @@ impl Lowering {
         Ok(self.push(Op::Reduce(axes.into()), &[x, initial], &[combiner])?[0])
     }
 
-    /// Converts the operands of a product to one type, which loses nothing if any type does.
+    /// Converts the operands of a product to one type. For floats it holds both exactly, and
+    /// otherwise it is the result's.
     pub(super) fn unify(&mut self, operands: [ValueId; 2], result: DType) -> Result<[ValueId; 2]> {
         let [lhs, rhs] = operands.map(|x| self.dtype(x));
         let common = match (lhs == rhs, lhs.is_float() && rhs.is_float() && result.is_float()) {
             (true, _) => lhs,
-            (false, true) if lhs.max(rhs).max(result) == DType::F64 => DType::F64,
-            (false, true) => DType::F32,
+            (false, true) => {
+                let wider = |a: DType, b: DType| if b.bits() > a.bits() { b } else { a };
+                wider(wider(lhs.compute_type(), rhs.compute_type()), result.compute_type())
+            }
             (false, false) => result,
         };
         Ok([self.convert(operands[0], common)?, self.convert(operands[1], common)?])
     }
 
+    #[inline(never)]
     pub(super) fn dot(&mut self, dot: DotGeneral, operands: [ValueId; 2]) -> Result<ValueId> {
         let operands = self.unify(operands, dot.dtype)?;
         self.apply(Op::DotGeneral(Box::new(dot)), &operands)
@@ -304,15 +370,19 @@ impl Lowering {
 
 /// The identity of `op`: 0 for a sum, 1 for a product, and so on.
 pub(super) fn identity(op: BinaryOp, dtype: DType) -> Number {
-    let bits = if dtype == DType::Bool { 1 } else { 8 * dtype.real_part().width() };
-    let signed = usize::from(dtype.is_signed());
+    let bits = dtype.bits();
+    let (lowest, highest) = match dtype.kind() {
+        Kind::Bool | Kind::Unsigned => (Number::Integer(0), Number::Integer((1 << bits) - 1)),
+        Kind::Signed => (Number::Integer(-1 << (bits - 1)), Number::Integer((1 << (bits - 1)) - 1)),
+        Kind::Float(_) | Kind::Complex(_) => (f64::NEG_INFINITY.into(), f64::INFINITY.into()),
+    };
     match op {
+        BinaryOp::Add | BinaryOp::Or | BinaryOp::Xor => Number::Integer(0),
         BinaryOp::Multiply => Number::Integer(1),
-        BinaryOp::And => Number::Integer((1 << bits) - 1),
-        BinaryOp::Maximum if dtype.real_part().is_float() => Number::Float(f64::NEG_INFINITY),
-        BinaryOp::Minimum if dtype.real_part().is_float() => Number::Float(f64::INFINITY),
-        BinaryOp::Maximum => Number::Integer(-((signed as i128) << (bits - 1))),
-        BinaryOp::Minimum => Number::Integer((1 << (bits - signed)) - 1),
-        _ => Number::Integer(0),
+        // All ones, in two's complement.
+        BinaryOp::And => Number::Integer(-1),
+        BinaryOp::Maximum => lowest,
+        BinaryOp::Minimum => highest,
+        _ => unreachable!("no primitive reduces with {}", op.name()),
     }
 }

@@ -1,14 +1,22 @@
 //! Arithmetic on tensors in Rust's own notation, for expansions that are mostly mathematics.
 //!
 //! Operands broadcast as NumPy's do, and a number takes the type of the term beside it. The first
-//! error is kept and every later step does nothing, so a formula needs no `?`.
+//! error is kept and every later step does nothing, so a formula needs no `?`. This adds a constant,
+//! its broadcast, a product, a sum and a square root to the module:
+//!
+//! ```text
+//! lowering.formula([x], |[x]| (x * x + 1).sqrt())
+//! ```
+//!
+//! The special functions take thousands of such steps. Each compiles to one call, since the steps
+//! forbid inlining.
 
 use std::cell::RefCell;
 use std::ops;
 
 use plimsoll_ir::op::{BinaryOp, Direction, Elementwise, UnaryOp};
-use plimsoll_ir::{Op, RegionId, ValueId};
-use plimsoll_tensor::{DType, Dims, Error, Result, TensorType};
+use plimsoll_ir::{Op, ValueId};
+use plimsoll_tensor::{DType, Dims, Error, Result};
 
 use super::emit::Operand;
 use super::{Ids, Lowering};
@@ -33,7 +41,9 @@ impl Lowering {
         operands: [ValueId; N],
         body: impl for<'f> FnOnce([Term<'f>; N]) -> Term<'f>,
     ) -> Result<ValueId> {
-        Ok(self.formulas(operands, |terms| vec![body(terms)])?[0])
+        let formula = Formula { lowering: RefCell::new(self), failure: RefCell::new(None) };
+        let result = body(operands.map(|value| Term { formula: &formula, value }));
+        formula.failure.take().map_or(Ok(result.value), Err)
     }
 
     /// A formula with any number of results.
@@ -44,11 +54,16 @@ impl Lowering {
     ) -> Result<Ids> {
         let formula = Formula { lowering: RefCell::new(self), failure: RefCell::new(None) };
         let results = body(operands.map(|value| Term { formula: &formula, value }));
-        formula.failure.take().map_or_else(|| Ok(results.iter().map(|x| x.value).collect()), Err)
+        formula.finish(&results)
     }
 }
 
 impl Formula<'_> {
+    #[inline(never)]
+    fn finish(&self, results: &[Term<'_>]) -> Result<Ids> {
+        self.failure.take().map_or_else(|| Ok(results.iter().map(|x| x.value).collect()), Err)
+    }
+
     fn attempt<T>(&self, step: impl FnOnce(&mut Lowering) -> Result<T>) -> Option<T> {
         if self.failure.borrow().is_some() {
             return None;
@@ -84,8 +99,18 @@ impl<'f> Term<'f> {
     }
 
     /// Any step that the builder can take from this term.
+    #[inline(never)]
     pub(super) fn then(self, step: impl FnOnce(&mut Lowering, ValueId) -> Result<ValueId>) -> Self {
-        let value = self.formula.attempt(|lowering| step(lowering, self.value));
+        if self.formula.failure.borrow().is_some() {
+            return self;
+        }
+        let outcome = step(&mut self.formula.lowering.borrow_mut(), self.value);
+        self.after(outcome)
+    }
+
+    #[inline(never)]
+    fn after(self, outcome: Result<ValueId>) -> Self {
+        let value = outcome.map_err(|error| self.formula.failure.replace(Some(error)));
         Self { value: value.unwrap_or(self.value), ..self }
     }
 
@@ -93,10 +118,12 @@ impl<'f> Term<'f> {
         self.value
     }
 
+    #[inline(never)]
     pub(super) fn dtype(self) -> DType {
         self.formula.lowering.borrow().dtype(self.value)
     }
 
+    #[inline(never)]
     pub(super) fn shape(self) -> Dims {
         self.formula.lowering.borrow().shape(self.value)
     }
@@ -106,7 +133,18 @@ impl<'f> Term<'f> {
     }
 
     pub(super) fn binary(self, op: impl Into<Elementwise>, other: impl Into<Operand>) -> Self {
+        self.binary_of(op.into(), other.into())
+    }
+
+    #[inline(never)]
+    fn binary_of(self, op: Elementwise, other: Operand) -> Self {
         self.then(|lowering, x| lowering.binary(op, x, other))
+    }
+
+    /// A scalar with this one's element type.
+    #[inline(never)]
+    fn scalar(self, number: f64) -> Self {
+        self.then(|lowering, x| lowering.operand_like(number, x))
     }
 
     pub(super) fn convert(self, dtype: DType) -> Self {
@@ -123,6 +161,7 @@ impl<'f> Term<'f> {
 
     /// A tensor of this one's type, all of one number.
     pub(super) fn filled(self, number: impl Into<Number>) -> Self {
+        let number: Number = number.into();
         self.then(|lowering, x| {
             let scalar = lowering.scalar(lowering.dtype(x), number)?;
             lowering.broadcast_like(scalar, x, &[])
@@ -131,6 +170,11 @@ impl<'f> Term<'f> {
 
     /// `on_true` where this holds, and otherwise `on_false`.
     pub(super) fn select(self, on_true: impl Into<Operand>, on_false: Self) -> Self {
+        self.select_of(on_true.into(), on_false)
+    }
+
+    #[inline(never)]
+    fn select_of(self, on_true: Operand, on_false: Self) -> Self {
         self.then(|lowering, predicate| {
             let on_true = lowering.operand_like(on_true, on_false.value)?;
             lowering.elementwise(Elementwise::Select, &[predicate, on_true, on_false.value])
@@ -143,34 +187,40 @@ impl<'f> Term<'f> {
             lowering.reduce(BinaryOp::Or, x, &Dims::from_iter(0..lowering.rank(x)))
         })
     }
-
-    fn region<const N: usize, const M: usize>(
-        types: &[TensorType; N],
-        formula: &'f Formula<'f>,
-        body: impl FnOnce([Self; N]) -> [Self; M],
-    ) -> Option<RegionId> {
-        let parameters = formula.attempt(|lowering| lowering.builder.begin_region(types))?;
-        let results = body(std::array::from_fn(|i| Self { formula, value: parameters.at(i) }));
-        // The region is closed even after a failure, so that decoding can go on.
-        let region = formula.lowering.borrow_mut().builder.end_region(&results.map(Self::value));
-        formula.attempt(|_| region)
-    }
 }
 
-/// Applies `step` to `state` for as long as `condition` holds of it.
+/// Applies `step` to `state` for as long as `condition` holds of it: a `while` op. Each closure is
+/// called once, to build its region.
 pub(super) fn repeat<'f, const N: usize>(
-    state: [Term<'f>; N],
-    condition: impl FnOnce([Term<'f>; N]) -> Term<'f>,
-    step: impl FnOnce([Term<'f>; N]) -> [Term<'f>; N],
+    mut state: [Term<'f>; N],
+    condition: impl Fn([Term<'f>; N]) -> Term<'f>,
+    step: impl Fn([Term<'f>; N]) -> [Term<'f>; N],
 ) -> [Term<'f>; N] {
+    let array = |terms: &[Term<'f>]| std::array::from_fn(|i| terms[i]);
+    build_loop(&mut state, [&|x| vec![condition(array(x))], &|x| step(array(x)).to_vec()]);
+    state
+}
+
+/// Given the parameters of a region, adds its ops and returns its results.
+type RegionBody<'a, 'f> = &'a dyn Fn(&[Term<'f>]) -> Vec<Term<'f>>;
+
+/// Replaces `state` by the results of a loop with this condition and body.
+#[inline(never)]
+fn build_loop<'f>(state: &mut [Term<'f>], bodies: [RegionBody<'_, 'f>; 2]) -> Option<()> {
     let formula = state[0].formula;
-    let types = state.map(|term| formula.lowering.borrow().ty(term.value));
-    let condition = Term::region(&types, formula, |state| [condition(state)]);
-    let regions = condition.zip(Term::region(&types, formula, step));
-    let results = regions.and_then(|(condition, step)| {
-        formula.attempt(|this| this.push(Op::While, &state.map(Term::value), &[condition, step]))
-    });
-    results.map_or(state, |results| std::array::from_fn(|i| Term { formula, value: results[i] }))
+    let values = |terms: &[Term<'f>]| -> Ids { terms.iter().map(|term| term.value).collect() };
+    let types: Vec<_> = state.iter().map(|term| formula.lowering.borrow().ty(term.value)).collect();
+    let mut regions = Vec::new();
+    for body in bodies {
+        let parameters = formula.attempt(|this| this.builder.begin_region(&types[..]))?;
+        let results = body(&Vec::from_iter(parameters.iter().map(|value| Term { formula, value })));
+        // The region is closed even after a failure, so that decoding can go on.
+        let region = formula.lowering.borrow_mut().builder.end_region(&values(&results));
+        regions.push(formula.attempt(|_| region)?);
+    }
+    let results = formula.attempt(|this| this.push(Op::While, &values(state), &regions))?;
+    state.iter_mut().zip(results).for_each(|(term, value)| term.value = value);
+    Some(())
 }
 
 macro_rules! operators {
@@ -187,8 +237,7 @@ macro_rules! operators {
             type Output = Term<'f>;
 
             fn $method(self, term: Term<'f>) -> Term<'f> {
-                let number = term.then(|lowering, x| lowering.operand_like(self, x));
-                number.binary(BinaryOp::$op, term)
+                term.scalar(self).binary(BinaryOp::$op, term)
             }
         })?
     )*};

@@ -1,23 +1,31 @@
-//! The visitor that builds the IR.
+//! Lowering: the visitor that builds the IR.
+//!
+//! Most nodes become one op. The rest, such as `scan` or `random_bits`, are written out in several,
+//! with the helpers in `emit` and the notation in `formula`. The builder infers each result's type,
+//! and that is then checked against the type that the text declares.
 
 mod attributes;
 mod derived;
 mod emit;
 mod formula;
 mod jaxpr;
+mod platforms;
 mod special;
 mod stablehlo;
 
 use hashbrown::HashMap;
 use plimsoll_ir::op::{BinaryOp, CustomCall, Elementwise, Literal, UnaryOp};
-use plimsoll_ir::{Builder, FunctionId, Location, Module, Op, Port, RegionId, ValueId, compatible};
-use plimsoll_tensor::{Blob, Error, Result, TensorType};
+use plimsoll_ir::{
+    Builder, FunctionId, Location, Module, NodeId, Op, Port, RegionId, ValueId, compatible,
+};
+use plimsoll_tensor::{Blob, Error, ErrorKind, Result, TensorType};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
+use self::platforms::PlatformNotes;
 use crate::number::Number;
 use crate::{
-    Decoder, Format, LocationIndex, Node, Parameter, Program, Region, RegionIndex, Value,
+    Context, Format, LocationIndex, Node, Parameter, Program, Region, RegionIndex, Value,
     ValueIndex, Visitor, require,
 };
 
@@ -30,16 +38,28 @@ pub(crate) struct Lowering {
     values: Vec<Option<ValueId>>,
     /// What each of the text's regions became, once it has ended.
     regions: Vec<Option<Lowered>>,
-    open: Vec<Open>,
+    open: Vec<OpenRegion>,
     functions: HashMap<SmolStr, FunctionId>,
     /// The constants that wait for each resource.
     resources: HashMap<SmolStr, Vec<ValueId>>,
     /// The location of each node of the IR.
     locations: Vec<Option<LocationIndex>>,
     entry: Option<(FunctionId, Vec<Port>, Vec<Port>)>,
+    platform_notes: PlatformNotes,
+    /// The name of the node that is being lowered.
+    op: SmolStr,
 }
 
-struct Open {
+/// How lowering ended, when the text itself was in order.
+pub(crate) enum Outcome {
+    Module(Box<Module>),
+    /// A CPU would run the unsupported nodes on these lines, which are in order.
+    Unsupported {
+        lines: Vec<u32>,
+    },
+}
+
+struct OpenRegion {
     index: RegionIndex,
     /// The captured constants, each with what it stood for outside this region.
     constants: Vec<(ValueIndex, Option<ValueId>)>,
@@ -53,9 +73,11 @@ struct Lowered {
 }
 
 impl Lowering {
-    pub(crate) fn new(decoder: &Decoder) -> Result<Self> {
+    pub(crate) fn new(context: &Context<'_>) -> Result<Self> {
+        let mut builder = Builder::new(context.store, context.limits)?;
+        builder.omit_op_names();
         Ok(Self {
-            builder: Builder::new(&decoder.store, &decoder.limits)?,
+            builder,
             values: Vec::new(),
             regions: Vec::new(),
             open: Vec::new(),
@@ -63,13 +85,20 @@ impl Lowering {
             resources: HashMap::new(),
             locations: Vec::new(),
             entry: None,
+            platform_notes: PlatformNotes::default(),
+            op: SmolStr::default(),
         })
     }
 
-    pub(crate) fn into_module(self) -> Result<Module> {
+    pub(crate) fn into_module(self, context: &Context<'_>) -> Result<Outcome> {
         let unfinished = || Error::invalid("the program has no entry point");
         let (entry, arguments, results) = self.entry.ok_or_else(unfinished)?;
-        self.builder.finish(entry, arguments, results)
+        context.watch.check()?;
+        let module = self.builder.finish(entry, arguments, results)?;
+        if self.platform_notes.unsupported.is_empty() {
+            return Ok(Outcome::Module(Box::new(module)));
+        }
+        platforms::keep_viable(&module, &self.platform_notes, context)
     }
 
     fn bind(&mut self, index: ValueIndex, id: Option<ValueId>) -> Option<ValueId> {
@@ -85,20 +114,39 @@ impl Lowering {
     }
 
     /// The values, each of which must have been defined. After an error, one that was not gets a
-    /// stand-in, so that the visit can go on to list what is unsupported.
+    /// placeholder, so that the visit can go on to list what is unsupported.
     fn lookup_all(&mut self, values: &[Value]) -> Result<Ids> {
-        let id = |value: &Value| self.lookup(value.index).or_else(|_| self.stand_in(&value.ty));
-        values.iter().map(id).collect()
+        let mut ids = Ids::new();
+        for value in values {
+            ids.push(match self.values.get(value.index.0) {
+                Some(&Some(id)) => id,
+                _ => self.placeholder([value.ty.clone()].into())?[0],
+            });
+        }
+        Ok(ids)
     }
 
-    fn stand_in(&mut self, ty: &TensorType) -> Result<ValueId> {
-        let call = CustomCall {
-            target: "undecoded".into(),
-            config: Box::default(),
-            results: [ty.clone()].into(),
-            has_side_effect: true,
-        };
-        self.builder.apply(Op::CustomCall(Box::new(call)), &[])
+    /// Values of these types, in the place of some that could not be decoded.
+    fn placeholder(&mut self, results: Box<[TensorType]>) -> Result<Ids> {
+        let (target, config) = ("undecoded".into(), Box::default());
+        let call = CustomCall { target, config, results, has_side_effect: true };
+        self.push(Op::CustomCall(Box::new(call)), &[], &[])
+    }
+
+    /// Gives an unsupported node a placeholder, in case it is only another platform's.
+    #[cold]
+    fn note_unsupported(&mut self, node: &Node<'_>, error: &Error) -> Result<()> {
+        let results = self.placeholder(result_types(node))?;
+        for (&id, value) in results.iter().zip(node.results) {
+            self.bind(value.index, Some(id));
+        }
+        let reason = error.clone().at(node.op);
+        self.platform_notes.unsupported.extend(self.newest_node().map(|id| (id, reason)));
+        Ok(())
+    }
+
+    fn newest_node(&self) -> Option<NodeId> {
+        self.builder.module().nodes().next_back().map(|(id, _)| id)
     }
 
     fn lowered(&mut self, region: RegionIndex) -> Result<&mut Lowered> {
@@ -134,10 +182,9 @@ impl Lowering {
 
     fn constant(&mut self, node: &Node<'_>) -> Result<ValueId> {
         match node.parameters.get("value") {
-            Some(Parameter::Constant(literal)) => {
-                self.builder.apply(Op::Constant(literal.clone()), &[])
-            }
+            Some(Parameter::Constant(literal)) => self.apply(Op::Constant(literal.clone()), &[]),
             Some(Parameter::Resource(name, ty)) => {
+                // The data follows the module, so zeros hold its place until then.
                 let value = self.builder.constant(Number::Integer(0).splat((**ty).clone())?)?;
                 self.resources.entry(name.0.clone()).or_default().push(value);
                 Ok(value)
@@ -156,19 +203,28 @@ impl Visitor for Lowering {
             .map(|(value, id)| (value.index, self.bind(value.index, Some(id))))
             .collect();
         constants.drain(..region.parameters.len());
-        self.open.push(Open { index: region.index, constants });
+        self.open.push(OpenRegion { index: region.index, constants });
         Ok(())
     }
 
     fn node(&mut self, node: &Node<'_>) -> Result<()> {
         self.builder.set_location(Location { line: node.line, origin: None });
+        self.op = node.op.into();
         let operands = self.lookup_all(node.operands)?;
         let results = match node.format {
             Format::StableHlo => self.stablehlo_op(node, &operands),
             Format::Jaxpr => self.primitive(node, &operands),
         };
+        if let Err(error) = &results
+            && error.kind() == ErrorKind::Unsupported
+        {
+            self.note_unsupported(node, error)?;
+        }
+        if node.op.ends_with("custom_call") && stablehlo::is_for_cpu_only(node) {
+            self.platform_notes.cpu_only.extend(self.newest_node());
+        }
         self.locations.resize(self.builder.module().nodes().len(), node.location);
-        let results = results.map_err(|error| without_own_name(error, node.op))?;
+        let results = results?;
 
         let (made, declared) = (results.len(), node.results.len());
         require!(made == declared, "it has {made} results, not {declared}");
@@ -183,7 +239,8 @@ impl Visitor for Lowering {
     fn exit_region(&mut self, results: &[Value]) -> Result<()> {
         let results = self.lookup_all(results)?;
         let id = self.builder.end_region(&results)?;
-        let Open { index, constants } = self.open.pop().expect("the builder had a region open");
+        let OpenRegion { index, constants } =
+            self.open.pop().expect("the builder had a region open");
         for &(constant, outside) in &constants {
             self.bind(constant, outside);
         }
@@ -229,15 +286,6 @@ impl Visitor for Lowering {
     }
 }
 
-/// The builder names the op that it refuses, which says nothing new if the node has that name.
-fn without_own_name(error: Error, op: &str) -> Error {
-    let name = op.rsplit('.').next().unwrap_or(op);
-    match error.to_string().strip_prefix(name).and_then(|rest| rest.strip_prefix(": ")) {
-        Some(rest) => Error::new(error.kind(), rest),
-        None => error,
-    }
-}
-
 /// The elementwise op that StableHLO or CHLO calls `name`.
 fn elementwise_named(name: &str) -> Option<Elementwise> {
     let binary = BinaryOp::ALL.iter().find(|op| op.name() == name).map(|&op| op.into());
@@ -245,11 +293,12 @@ fn elementwise_named(name: &str) -> Option<Elementwise> {
 }
 
 fn exactly<const N: usize>(operands: &[ValueId]) -> Result<[ValueId; N]> {
-    let wrong = |_| Error::invalid(format!("it takes {N} operands, not {}", operands.len()));
+    let wrong = |_| crate::invalid(format_args!("it takes {N} operands, not {}", operands.len()));
     operands.try_into().map_err(wrong)
 }
 
 /// The declared type of a node's result.
+#[inline(never)]
 fn result_type<'a>(node: &Node<'a>, position: usize) -> Result<&'a TensorType> {
     let result = node.results.get(position);
     result.map(Value::ty).ok_or_else(|| Error::invalid("it declares too few results"))
@@ -259,11 +308,12 @@ fn result_types(node: &Node<'_>) -> Box<[TensorType]> {
     node.results.iter().map(|value| value.ty.clone()).collect()
 }
 
+#[inline(never)]
 fn one(value: ValueId) -> Ids {
     Ids::from_slice(&[value])
 }
 
-const COLLECTIVE: &str = "collectives are not supported, since a program runs on one device";
+const COLLECTIVE: &str = "collectives over devices are not supported, since a program runs on one";
 const MESH: &str = "a mesh of several devices is not supported";
 const CALLBACK: &str =
     "host callbacks are not supported: remove prints and callbacks before export";

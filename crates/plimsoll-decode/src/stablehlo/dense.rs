@@ -11,15 +11,18 @@ use crate::format::with_remedy;
 use crate::number::{Number, encode_complex};
 use crate::{Parameter, Text, require};
 
+/// Unpacking this many truth values takes some tens of microseconds.
+const BITS_PER_POLL: usize = 1 << 16;
+
 impl Parser<'_, '_> {
     /// A constant's value, with its type.
     pub(super) fn dense(&mut self) -> Result<Parameter> {
-        if self.source.eat("dense_resource<") {
+        if self.scanner.eat("dense_resource<") {
             return self.resource_reference();
         }
-        self.source.expect("dense<")?;
+        self.scanner.expect("dense<")?;
         let literal =
-            if self.source.sees("\"") { self.hex_literal() } else { self.decimal_literal() };
+            if self.scanner.sees("\"") { self.hex_literal() } else { self.decimal_literal() };
         literal.map(|literal| Parameter::Constant(Box::new(literal)))
     }
 
@@ -27,7 +30,7 @@ impl Parser<'_, '_> {
     pub(super) fn dense_attribute(&mut self) -> Result<Parameter> {
         let value = self.dense()?;
         let Parameter::Constant(literal) = &value else { return Ok(value) };
-        let (ty, longest) = (literal.ty(), self.decoder.limits.rank);
+        let (ty, longest) = (literal.ty(), self.context.limits.rank);
         if ty.dtype().real_part().is_float() || ty.shape().iter().any(|&size| size > longest) {
             return Ok(value);
         }
@@ -43,37 +46,37 @@ impl Parser<'_, '_> {
     }
 
     fn resource_reference(&mut self) -> Result<Parameter> {
-        let place = self.source.place();
+        let excerpt = self.scanner.excerpt();
         let name = self.word_or_string("a resource's name")?;
         if name == "__elided__" {
             let cause = "the data of this constant was elided when the module was printed";
             let error = Error::invalid(with_remedy(cause));
-            return Err(place.annotate(self.source.name(), &error, None));
+            return Err(excerpt.annotate(self.scanner.name(), &error, None));
         }
         Ok(Parameter::Resource(Text(name), Box::new(self.literal_type()?)))
     }
 
     fn literal_type(&mut self) -> Result<TensorType> {
-        self.source.expect(">")?;
-        self.source.expect(":")?;
+        self.scanner.expect(">")?;
+        self.scanner.expect(":")?;
         let ty = self.tensor_type()?;
         if !ty.is_static() {
-            return Err(self.source.invalid(format_args!("a constant cannot have the type {ty}")));
+            return Err(self.scanner.invalid(format_args!("a constant cannot have the type {ty}")));
         }
         Ok(ty)
     }
 
     fn hex_literal(&mut self) -> Result<Literal> {
-        let place = self.source.place();
+        let excerpt = self.scanner.excerpt();
         self.open_hex()?;
         let data = self.hex_digits()?;
         let ty = self.literal_type()?;
         let literal = self.literal_of(ty, data);
-        literal.map_err(|error| place.annotate(self.source.name(), &error, None))
+        literal.map_err(|error| excerpt.annotate(self.scanner.name(), &error, None))
     }
 
     fn literal_of(&self, ty: TensorType, data: BlobWriter) -> Result<Literal> {
-        let (bytes, store) = (data.bytes(), &self.decoder.store);
+        let (bytes, store) = (data.bytes(), &self.context.store);
         if !self.problems.is_empty() {
             // The type may be a stand-in, and the data will never be used.
             return Number::Integer(0).splat(ty);
@@ -86,6 +89,9 @@ impl Parser<'_, '_> {
             if bytes.len() != ty.bytes() && bytes.len() == ty.bytes().div_ceil(8) {
                 let mut buffer = Buffer::zeroed(ty.bytes(), store.ledger(), Owner::Constants)?;
                 for (index, element) in buffer.iter_mut().enumerate() {
+                    if index % BITS_PER_POLL == 0 {
+                        self.context.watch.check()?;
+                    }
                     *element = bytes[index / 8] >> (index % 8) & 1;
                 }
                 return Literal::dense(ty, store.intern(buffer)?);
@@ -98,118 +104,121 @@ impl Parser<'_, '_> {
     }
 
     fn open_hex(&mut self) -> Result<()> {
-        if !self.source.sees("\"") || !self.source.ahead(3).starts_with(b"\"0x") {
-            return Err(self.source.expected("a string that starts with 0x"));
+        if !self.scanner.sees("\"") || !self.scanner.ahead(3).starts_with(b"\"0x") {
+            return Err(self.scanner.expected("a string that starts with 0x"));
         }
-        self.source.advance(3);
+        self.scanner.advance(3);
         Ok(())
     }
 
     /// Decodes pairs of digits up to and including the closing quote.
     fn hex_digits(&mut self) -> Result<BlobWriter> {
-        let mut data = BlobWriter::new(self.decoder.store.ledger())?;
+        let mut data = BlobWriter::new(self.context.store.ledger())?;
         loop {
-            let ahead = self.source.ahead(2);
+            let ahead = self.scanner.ahead(2);
             let len = memchr::memchr(b'"', ahead).unwrap_or(ahead.len()) & !1;
             let digits = &ahead[..len];
             let decoded = data.grow(len / 2).map(|bytes| {
-                // The decoder would take these for a prefix.
+                // `const_hex` would skip these as a prefix, though here they are in mid-string.
                 let is_prefixed = digits.starts_with(b"0x") || digits.starts_with(b"0X");
                 !is_prefixed && const_hex::decode_to_slice(digits, bytes).is_ok()
             });
             match decoded {
-                Ok(true) if len > 0 => self.source.advance(len),
-                Ok(true) if self.source.eat("\"") => return Ok(data),
+                Ok(true) if len > 0 => self.scanner.advance(len),
+                Ok(true) if self.scanner.eat("\"") => return Ok(data),
                 Ok(_) => {
-                    self.source.take_while(|byte| byte.is_ascii_hexdigit());
-                    return Err(self.source.expected("pairs of hex digits and a closing `\"`"));
+                    self.scanner.take_while(|byte| byte.is_ascii_hexdigit());
+                    return Err(self.scanner.expected("pairs of hex digits and a closing `\"`"));
                 }
-                Err(error) => return Err(self.source.locate(error)),
+                Err(error) => return Err(self.scanner.locate(error)),
             }
         }
     }
 
     fn decimal_literal(&mut self) -> Result<Literal> {
-        let start = self.source.pin();
-        while !matches!(self.source.peek(), b'>' | b'%' | 0) {
-            self.source.advance(1);
+        let start = self.scanner.pin();
+        while !matches!(self.scanner.peek(), b'>' | b'%' | 0) {
+            self.scanner.advance(1);
         }
-        let text_bytes = self.source.position().offset - start.offset;
+        let text_bytes = self.scanner.position().offset - start.offset;
         let ty = self.literal_type()?;
-        let end = self.source.position();
-        self.source.seek(start);
+        let end = self.scanner.position();
+        self.scanner.seek(start);
         let literal = match self.problems.is_empty() {
             true => self.elements(ty, text_bytes),
             false => Number::Integer(0).splat(ty),
         };
-        self.source.seek(end);
-        self.source.unpin(start);
+        self.scanner.seek(end);
+        self.scanner.unpin(start);
         literal
     }
 
     fn elements(&mut self, ty: TensorType, text_bytes: usize) -> Result<Literal> {
-        let (dtype, store) = (ty.dtype(), &self.decoder.store);
-        if ty.elements() == 0 && (self.source.sees(">") || self.source.sees("[")) {
+        let (dtype, store) = (ty.dtype(), &self.context.store);
+        if ty.elements() == 0 && (self.scanner.sees(">") || self.scanner.sees("[")) {
             return Number::Integer(0).splat(ty);
         }
-        if !self.source.sees("[") {
+        if !self.scanner.sees("[") {
             let element = self.element(dtype)?.to_le_bytes();
-            self.source.expect(">")?;
+            self.scanner.expect(">")?;
             return Literal::splat(ty, &element[..dtype.width()]);
         }
+        // Each element takes a byte of text, so a short text cannot have a huge buffer allocated.
         if ty.elements() > text_bytes {
-            return Err(self.source.invalid(format_args!("these are too few elements for {ty}")));
+            return Err(self.scanner.invalid(format_args!("these are too few elements for {ty}")));
         }
         let buffer = Buffer::zeroed(ty.bytes(), store.ledger(), Owner::Constants);
-        let mut buffer = buffer.map_err(|error| self.source.locate(error))?;
+        let mut buffer = buffer.map_err(|error| self.scanner.locate(error))?;
         self.rows(&ty, 0, &mut buffer)?;
-        self.source.expect(">")?;
+        self.scanner.expect(">")?;
         let literal = store.intern(buffer).and_then(|blob| Literal::dense(ty, blob));
-        literal.map_err(|error| self.source.locate(error))
+        literal.map_err(|error| self.scanner.locate(error))
     }
 
     /// Fills `bytes` from the nested lists along `axis` and those after it.
     fn rows(&mut self, ty: &TensorType, axis: usize, bytes: &mut [u8]) -> Result<()> {
         let Some(&size) = ty.shape().get(axis) else {
+            self.scanner.poll()?;
             bytes.copy_from_slice(&self.element(ty.dtype())?.to_le_bytes()[..bytes.len()]);
             return Ok(());
         };
         let mismatch = |parser: &mut Self| {
-            parser.source.expected(format_args!("a list of {size} items, for axis {axis} of {ty}"))
+            parser.scanner.expected(format_args!("a list of {size} items, for axis {axis} of {ty}"))
         };
         for (index, row) in bytes.chunks_mut(bytes.len() / size).enumerate() {
-            if !self.source.eat(if index == 0 { "[" } else { "," }) {
+            if !self.scanner.eat(if index == 0 { "[" } else { "," }) {
                 return Err(mismatch(self));
             }
             self.rows(ty, axis + 1, row)?;
         }
-        if self.source.eat("]") { Ok(()) } else { Err(mismatch(self)) }
+        if self.scanner.eat("]") { Ok(()) } else { Err(mismatch(self)) }
     }
 
     fn element(&mut self, dtype: DType) -> Result<u128> {
         let number = |parser: &mut Self| {
-            Number::parse(parser.source.numeral()).ok_or_else(|| parser.source.expected("a number"))
+            Number::parse(parser.scanner.numeral())
+                .ok_or_else(|| parser.scanner.expected("a number"))
         };
-        let encoded = if self.source.eat("(") {
+        let encoded = if self.scanner.eat("(") {
             let real = number(self)?;
-            self.source.expect(",")?;
+            self.scanner.expect(",")?;
             let imaginary = number(self)?;
-            self.source.expect(")")?;
+            self.scanner.expect(")")?;
             encode_complex(real, imaginary, dtype)
         } else {
             number(self)?.encode(dtype)
         };
-        encoded.map_err(|error| self.source.locate(error))
+        encoded.map_err(|error| self.scanner.locate(error))
     }
 
     /// What follows `{-#`: sections of groups of named blobs.
     pub(super) fn resources(&mut self) -> Result<()> {
         self.separated("#-}", |parser| {
             let section = parser.resource_key()?;
-            parser.source.expect("{")?;
+            parser.scanner.expect("{")?;
             parser.separated("}", |parser| {
                 let group = parser.resource_key()?;
-                parser.source.expect("{")?;
+                parser.scanner.expect("{")?;
                 parser.separated("}", |parser| match (&*section, &*group) {
                     ("dialect_resources", "builtin") => parser.resource(),
                     _ => parser.resource_key().and_then(|_| parser.bare_attribute()).map(drop),
@@ -220,27 +229,27 @@ impl Parser<'_, '_> {
 
     fn resource_key(&mut self) -> Result<smol_str::SmolStr> {
         let key = self.word_or_string("a name")?;
-        self.source.expect(":").map(|()| key)
+        self.scanner.expect(":").map(|()| key)
     }
 
     fn resource(&mut self) -> Result<()> {
-        let place = self.source.place();
+        let excerpt = self.scanner.excerpt();
         let name = self.resource_key()?;
         self.open_hex()?;
         let mut alignment = [0; 4];
-        let digits = self.source.ahead(8).get(..8).unwrap_or_default();
+        let digits = self.scanner.ahead(8).get(..8).unwrap_or_default();
         if const_hex::decode_to_slice(digits, &mut alignment).is_err() {
-            return Err(self.source.expected("the blob's alignment, as 8 hex digits"));
+            return Err(self.scanner.expected("the blob's alignment, as 8 hex digits"));
         }
-        self.source.advance(8);
+        self.scanner.advance(8);
         let data = self.hex_digits()?;
         let deliver = || {
             let alignment = u32::from_le_bytes(alignment);
             let is_valid =
                 alignment.is_power_of_two() || (alignment == 0 && data.bytes().is_empty());
             require!(is_valid, "the alignment {alignment} is not a power of two");
-            self.visitor.resource(&name, &self.decoder.store.intern_written(data)?)
+            self.visitor.resource(&name, &self.context.store.intern_written(data)?)
         };
-        deliver().or_else(|error| self.problems.note(error.at(&name), &place, None))
+        deliver().or_else(|error| self.problems.note(error.at(&name), &excerpt, None))
     }
 }

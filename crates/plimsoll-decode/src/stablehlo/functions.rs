@@ -4,10 +4,11 @@ use plimsoll_ir::{Port, compatible};
 use plimsoll_tensor::{Error, Result, TensorType};
 use smol_str::SmolStr;
 
+use super::Parser;
 use super::ops::{Argument, Body};
-use super::ports::{Label, name_ports};
-use super::{Locations, Parser};
-use crate::diagnostics::Place;
+use super::ports::{PortHints, name_ports};
+use crate::excerpt::Excerpt;
+use crate::locations::Locations;
 use crate::{Parameter, Parameters, RegionIndex, require};
 
 /// A shape-polymorphic export keeps its arguments' names on this function.
@@ -24,8 +25,8 @@ pub(super) struct Functions {
 
 struct Interface {
     body: RegionIndex,
-    arguments: Vec<Label>,
-    results: Vec<Label>,
+    arguments: Vec<PortHints>,
+    results: Vec<PortHints>,
 }
 
 impl Functions {
@@ -39,7 +40,7 @@ impl Functions {
         let Interface { body, mut arguments, results } =
             self.main.take().or(only_public).ok_or_else(missing)?;
         if let Some(wrapped) = self.wrapped_main.take() {
-            let inner: Vec<_> = wrapped.arguments.into_iter().filter(Label::is_data).collect();
+            let inner: Vec<_> = wrapped.arguments.into_iter().filter(PortHints::is_data).collect();
             let outer: Vec<_> = arguments.iter_mut().filter(|label| label.is_data()).collect();
             if inner.len() == outer.len() {
                 outer.into_iter().zip(inner).for_each(|(a, b)| a.fall_back_on(b, locations));
@@ -56,13 +57,13 @@ impl Functions {
 impl Parser<'_, '_> {
     /// What follows `func.func`.
     pub(super) fn function(&mut self) -> Result<()> {
-        let place = self.source.place();
-        let is_private = self.source.eat("private") || self.source.eat("nested");
-        self.source.eat("public");
+        let excerpt = self.scanner.excerpt();
+        let is_private = self.scanner.eat("private") || self.scanner.eat("nested");
+        self.scanner.eat("public");
         let name = self.symbol()?;
-        self.source.expect("(")?;
-        if !self.source.sees("%") && !self.source.sees(")") {
-            return Err(self.source.invalid(format_args!("@{name} is declared without a body")));
+        self.scanner.expect("(")?;
+        if !self.scanner.sees("%") && !self.scanner.sees(")") {
+            return Err(self.scanner.invalid(format_args!("@{name} is declared without a body")));
         }
         let arguments = self.list(")", Self::argument)?;
         let (mut declared, mut results) = (Vec::new(), Vec::new());
@@ -73,29 +74,29 @@ impl Parser<'_, '_> {
             }
             ty.for_each_tensor(&mut |ty| {
                 declared.push(ty.clone());
-                results.push(Label::of_result(&attributes));
+                results.push(PortHints::of_result(&attributes));
             });
             Ok(())
         };
-        if self.source.eat("->") {
-            match self.source.eat("(") {
+        if self.scanner.eat("->") {
+            match self.scanner.eat("(") {
                 true => self.separated(")", |parser| result(parser, true))?,
                 false => result(self, false)?,
             }
         }
-        if self.source.eat("attributes") {
+        if self.scanner.eat("attributes") {
             self.dictionary(&mut Parameters::default())?;
         }
         let body = self.region(arguments)?;
         if let Err(error) = check_results(&name, &declared, &body.results) {
-            self.problems.note(error, &place, None)?;
+            self.problems.note(error, &excerpt, None)?;
         }
-        self.define_function(&name, is_private, body, results, &place)
+        self.define_function(&name, is_private, body, results, &excerpt)
     }
 
     /// What follows `"func.func"`.
     pub(super) fn generic_function(&mut self) -> Result<()> {
-        let place = self.source.place();
+        let excerpt = self.scanner.excerpt();
         let (attributes, mut body) =
             self.generic_declaration(|parser| parser.region(Vec::new()))?;
         let dictionaries =
@@ -104,13 +105,13 @@ impl Parser<'_, '_> {
             argument.attributes = attributes.clone();
         }
         let mut results: Vec<_> =
-            dictionaries("res_attrs").into_iter().map(Label::of_result).collect();
+            dictionaries("res_attrs").into_iter().map(PortHints::of_result).collect();
         if results.len() != body.results.len() {
-            results = vec![Label::default(); body.results.len()];
+            results = vec![PortHints::default(); body.results.len()];
         }
-        let name = attributes.required("sym_name").map_err(|error| self.source.locate(error))?;
+        let name = attributes.required("sym_name").map_err(|error| self.scanner.locate(error))?;
         let is_private = attributes.get("sym_visibility") == Some(&Parameter::text("private"));
-        self.define_function(name, is_private, body, results, &place)
+        self.define_function(name, is_private, body, results, &excerpt)
     }
 
     fn define_function(
@@ -118,8 +119,8 @@ impl Parser<'_, '_> {
         name: &str,
         is_private: bool,
         body: Body,
-        results: Vec<Label>,
-        place: &Place,
+        results: Vec<PortHints>,
+        excerpt: &Excerpt,
     ) -> Result<()> {
         let functions = &mut self.functions;
         functions.public_count += usize::from(!is_private);
@@ -130,13 +131,13 @@ impl Parser<'_, '_> {
         };
         if let Some(slot) = slot {
             let labels = |Argument { ty, attributes, location, .. }: &Argument| {
-                vec![Label::of_argument(attributes, *location); ty.tensor_count()]
+                vec![PortHints::of_argument(attributes, *location); ty.tensor_count()]
             };
             let arguments = body.arguments.iter().flat_map(labels).collect();
             *slot = Some(Interface { body: body.index, arguments, results });
         }
         let visited = self.visitor.function(name, body.index);
-        visited.or_else(|error| self.problems.note(error, place, None))
+        visited.or_else(|error| self.problems.note(error, excerpt, None))
     }
 }
 

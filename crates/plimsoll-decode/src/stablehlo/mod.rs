@@ -1,4 +1,13 @@
-//! The parser of StableHLO text. It holds one op at a time, and the names that are in scope.
+//! The parser of StableHLO text, by recursive descent. It builds no tree: it holds one op at a time,
+//! shows it to the visitor, and keeps only the names that are in scope.
+//!
+//! MLIR prints an op in one of two forms. Both are read into the same node, whose attributes have
+//! the names of the generic form:
+//!
+//! ```text
+//! pretty    %y = stablehlo.transpose %x, dims = [1, 0] : (…) -> …
+//! generic   %y = "stablehlo.transpose"(%x) <{permutation = array<i64: 1, 0>}> : (…) -> …
+//! ```
 
 mod attributes;
 mod dense;
@@ -7,28 +16,29 @@ mod locations;
 mod ops;
 mod ports;
 mod pretty;
-mod scope;
+mod symbol_table;
 mod types;
 
 use hashbrown::HashMap;
-pub(crate) use locations::Locations;
 use plimsoll_tensor::{Error, Result};
 use smol_str::SmolStr;
 
 use self::functions::Functions;
-use self::scope::Scope;
+use self::symbol_table::SymbolTable;
 use self::types::Type;
-use crate::diagnostics::{Problems, printable};
-use crate::source::Source;
-use crate::{Decoder, Parameter, Parameters, Program, Visitor};
+use crate::diagnostics::Problems;
+use crate::excerpt::printable;
+use crate::locations::Locations;
+use crate::scanner::Scanner;
+use crate::{Context, Parameter, Parameters, Program, Visitor};
 
 struct Parser<'p, 's> {
-    decoder: &'p Decoder,
-    source: &'p mut Source<'s>,
+    context: &'p Context<'p>,
+    scanner: &'p mut Scanner<'s>,
     visitor: &'p mut dyn Visitor,
-    scope: Scope,
+    symbols: SymbolTable,
     locations: Locations,
-    problems: Problems,
+    problems: &'p mut Problems,
     functions: Functions,
     attribute_aliases: HashMap<SmolStr, Parameter>,
     type_aliases: HashMap<SmolStr, Type>,
@@ -40,18 +50,19 @@ struct Parser<'p, 's> {
 }
 
 pub(crate) fn parse(
-    decoder: &Decoder,
-    source: &mut Source<'_>,
+    context: &Context<'_>,
+    scanner: &mut Scanner<'_>,
     visitor: &mut dyn Visitor,
-) -> Result<()> {
-    let name = source.name();
+    problems: &mut Problems,
+) -> Result<Locations> {
+    let name = scanner.name();
     let mut parser = Parser {
-        decoder,
-        source,
+        context,
+        scanner,
         visitor,
-        scope: Scope::default(),
+        symbols: SymbolTable::default(),
         locations: Locations::default(),
-        problems: Problems::default(),
+        problems,
         functions: Functions::default(),
         attribute_aliases: HashMap::new(),
         type_aliases: HashMap::new(),
@@ -64,23 +75,22 @@ pub(crate) fn parse(
     if outcome.is_err() && !parser.problems.is_empty() {
         parser.salvage_locations();
     }
-    parser.problems.verdict(name, &parser.locations, outcome)?;
-    parser
-        .finish()
-        .map_err(|error| Error::new(error.kind(), printable(&error.to_string())).at(name))
+    parser.problems.summary(name, &parser.locations).map_or(outcome, Err)?;
+    parser.finish().map_err(|error| error.reworded(printable(&error.to_string())).at(name))?;
+    Ok(parser.locations)
 }
 
 impl Parser<'_, '_> {
     fn file(&mut self) -> Result<()> {
-        while !self.source.is_at_end() {
-            if self.source.eat("#") {
+        while !self.scanner.is_at_end() {
+            if self.scanner.eat("#") {
                 self.attribute_alias()?;
-            } else if self.source.eat("!") {
-                let name = self.source.word("a type's alias")?;
-                self.source.expect("=")?;
+            } else if self.scanner.eat("!") {
+                let name = self.scanner.word("a type's alias")?;
+                self.scanner.expect("=")?;
                 let ty = self.ty()?;
                 self.type_aliases.insert(name, ty);
-            } else if self.source.eat("{-#") {
+            } else if self.scanner.eat("{-#") {
                 self.resources()?;
             } else {
                 self.declaration()?;
@@ -90,9 +100,9 @@ impl Parser<'_, '_> {
     }
 
     fn attribute_alias(&mut self) -> Result<()> {
-        let name = self.source.word("an alias")?;
-        self.source.expect("=")?;
-        if self.source.sees("loc") {
+        let name = self.scanner.word("an alias")?;
+        self.scanner.expect("=")?;
+        if self.scanner.sees("loc") {
             return self.location_alias(name);
         }
         let value = self.attribute()?;
@@ -104,11 +114,11 @@ impl Parser<'_, '_> {
     fn salvage_locations(&mut self) {
         self.depth = 0;
         loop {
-            if self.source.ahead(4).starts_with(b"#loc") {
-                self.source.advance(1);
+            if self.scanner.ahead(4).starts_with(b"#loc") {
+                self.scanner.advance(1);
                 let _ = self.attribute_alias();
             }
-            if !self.source.skip_line() {
+            if !self.scanner.skip_line() {
                 return;
             }
         }
@@ -116,32 +126,32 @@ impl Parser<'_, '_> {
 
     /// A module, a function or a mesh.
     fn declaration(&mut self) -> Result<()> {
-        if self.source.eat("module") || self.source.eat("builtin.module") {
-            if self.source.sees("@") {
+        if self.scanner.eat("module") || self.scanner.eat("builtin.module") {
+            if self.scanner.sees("@") {
                 self.module_name = self.symbol()?;
             }
-            if self.source.eat("attributes") {
+            if self.scanner.eat("attributes") {
                 self.dictionary(&mut Parameters::default())?;
             }
             self.module_body()?;
-        } else if self.source.eat("\"builtin.module\"") {
+        } else if self.scanner.eat("\"builtin.module\"") {
             let attributes = self.generic_declaration(Self::module_body)?.0;
             self.module_name = attributes.or_default::<&str>("sym_name").unwrap_or("").into();
-        } else if self.source.eat("func.func") {
+        } else if self.scanner.eat("func.func") {
             self.function()?;
-        } else if self.source.eat("\"func.func\"") {
+        } else if self.scanner.eat("\"func.func\"") {
             self.generic_function()?;
-        } else if self.source.eat("sdy.mesh") || self.source.eat("\"sdy.mesh\"") {
-            self.source.skip_line();
+        } else if self.scanner.eat("sdy.mesh") || self.scanner.eat("\"sdy.mesh\"") {
+            self.scanner.skip_line();
         } else {
-            return Err(self.source.expected("a StableHLO `module` or `func.func`, or a jaxpr"));
+            return Err(self.scanner.expected("a StableHLO `module` or `func.func`, or a jaxpr"));
         }
         self.trailing_location().map(drop)
     }
 
     fn module_body(&mut self) -> Result<()> {
-        self.source.expect("{")?;
-        while !self.source.eat("}") {
+        self.scanner.expect("{")?;
+        while !self.scanner.eat("}") {
             self.nested(Self::declaration)?;
         }
         Ok(())
@@ -153,14 +163,14 @@ impl Parser<'_, '_> {
         body: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<(Parameters, T)> {
         let mut attributes = Parameters::default();
-        self.source.expect("(")?;
-        self.source.expect(")")?;
+        self.scanner.expect("(")?;
+        self.scanner.expect(")")?;
         self.properties(&mut attributes)?;
-        self.source.expect("(")?;
+        self.scanner.expect("(")?;
         let body = body(self)?;
-        self.source.expect(")")?;
+        self.scanner.expect(")")?;
         self.optional_dictionary(&mut attributes)?;
-        self.source.expect(":")?;
+        self.scanner.expect(":")?;
         self.signature()?;
         Ok((attributes, body))
     }
@@ -178,17 +188,22 @@ impl Parser<'_, '_> {
 
     /// Runs `parse` one level deeper. All recursion goes through here.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        // A module and an attribute of the innermost op take a few levels beside the regions.
-        let limit = self.decoder.limits.nesting;
-        if self.depth >= limit.saturating_add(8) {
-            let error =
-                Error::over_limit(format!("the text nests deeper than the limit of {limit}"));
-            return Err(self.source.locate(error));
-        }
-        self.depth += 1;
+        self.descend()?;
         let parsed = parse(self);
         self.depth -= 1;
         parsed
+    }
+
+    fn descend(&mut self) -> Result<()> {
+        // A module and an attribute of the innermost op take a few levels beside the regions.
+        let limit = self.context.limits.nesting;
+        if self.depth >= limit.saturating_add(8) {
+            let error =
+                Error::over_limit(format!("the text nests deeper than the limit of {limit}"));
+            return Err(self.scanner.locate(error));
+        }
+        self.depth += 1;
+        Ok(())
     }
 
     /// Items separated by commas, up to and including `close`.
@@ -197,10 +212,20 @@ impl Parser<'_, '_> {
         close: &str,
         mut item: impl FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        while !self.source.eat(close) {
+        self.each_item(close, &mut item)
+    }
+
+    /// The body of [`separated`](Self::separated), which is compiled once for all its callers.
+    #[inline(never)]
+    fn each_item(
+        &mut self,
+        close: &str,
+        item: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        while !self.scanner.eat(close) {
             item(self)?;
-            if !self.source.eat(",") && !self.source.sees(close) {
-                return Err(self.source.expected(format_args!("`,` or `{close}`")));
+            if !self.scanner.eat(",") && !self.scanner.sees(close) {
+                return Err(self.scanner.expected(format_args!("`,` or `{close}`")));
             }
         }
         Ok(())
@@ -216,13 +241,14 @@ impl Parser<'_, '_> {
         Ok(items)
     }
 
-    /// Accounts for the copy that one use of an alias or a tuple makes, since either could double
-    /// at each step.
+    /// Accounts for the copy that one use of an alias or a tuple makes. With `#b = [#a, #a]`,
+    /// `#c = [#b, #b]` and so on, a short text could expand without bound. So the copies may come to
+    /// a few parts for each byte that has been read, which is far more than a real program needs.
     fn count_copies(&mut self, parts: usize) -> Result<()> {
         self.copies += parts;
-        if self.copies > 4096 + 4 * self.source.position().offset {
+        if self.copies > 4096 + 4 * self.scanner.position().offset {
             let error = Error::over_limit("aliases expand to far more than the text itself");
-            return Err(self.source.locate(error));
+            return Err(self.scanner.locate(error));
         }
         Ok(())
     }

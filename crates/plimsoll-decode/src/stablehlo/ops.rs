@@ -7,8 +7,8 @@ use smol_str::SmolStr;
 
 use super::Parser;
 use super::types::{Type, Types};
-use crate::diagnostics::Place;
-use crate::source::is_word;
+use crate::excerpt::Excerpt;
+use crate::scanner::is_word;
 use crate::{Format, LocationIndex, Node, Parameters, Region, RegionIndex, Value, require};
 
 /// A parameter of a function or a block.
@@ -28,7 +28,7 @@ pub(super) struct Body {
 
 /// The op that is being read.
 #[derive(Default)]
-pub(super) struct Op {
+pub(super) struct ParsedOp {
     pub(super) name: SmolStr,
     /// Each name on the left, and how many results it stands for.
     pub(super) bindings: SmallVec<[(SmolStr, usize); 1]>,
@@ -41,7 +41,7 @@ pub(super) struct Op {
     pub(super) location: Option<LocationIndex>,
 }
 
-impl Op {
+impl ParsedOp {
     pub(super) fn result_count(&self) -> usize {
         self.bindings.iter().fold(0, |total, (_, count)| total.saturating_add(*count))
     }
@@ -83,16 +83,16 @@ impl Op {
 impl Parser<'_, '_> {
     /// `{ … }`. A pretty form has read the arguments already, and the generic form has a label.
     pub(super) fn region(&mut self, mut arguments: Vec<Argument>) -> Result<Body> {
-        self.source.expect("{")?;
-        if self.source.eat("^") {
-            self.source.word("a block's label")?;
-            if self.source.eat("(") {
+        self.scanner.expect("{")?;
+        if self.scanner.eat("^") {
+            self.scanner.word("a block's label")?;
+            if self.scanner.eat("(") {
                 arguments = self.list(")", Self::argument)?;
             }
-            self.source.expect(":")?;
+            self.scanner.expect(":")?;
         }
-        let mark = self.scope.mark();
-        let index = self.enter_region(&arguments).map_err(|error| self.source.locate(error))?;
+        let mark = self.symbols.mark();
+        let index = self.enter_region(&arguments).map_err(|error| self.scanner.locate(error))?;
         let results = self.nested(|parser| {
             loop {
                 if let Some(results) = parser.op()? {
@@ -100,19 +100,19 @@ impl Parser<'_, '_> {
                 }
             }
         })?;
-        self.visitor.exit_region(&results).map_err(|error| self.source.locate(error))?;
-        self.scope.unwind(mark);
-        self.source.expect("}")?;
+        self.visitor.exit_region(&results).map_err(|error| self.scanner.locate(error))?;
+        self.symbols.unwind(mark);
+        self.scanner.expect("}")?;
         Ok(Body { index, arguments, results: results.into_iter().map(|value| value.ty).collect() })
     }
 
     pub(super) fn enter_region(&mut self, arguments: &[Argument]) -> Result<RegionIndex> {
-        let (mark, index) = (self.scope.mark(), RegionIndex(self.region_count));
+        let (mark, index) = (self.symbols.mark(), RegionIndex(self.region_count));
         self.region_count += 1;
         for Argument { name, ty, .. } in arguments {
-            self.scope.define(name, std::slice::from_ref(ty))?;
+            self.symbols.define(name, std::slice::from_ref(ty))?;
         }
-        let parameters = self.scope.values_since(mark);
+        let parameters = self.symbols.values_since(mark);
         self.visitor.enter_region(&Region { index, parameters, constants: &[] })?;
         Ok(index)
     }
@@ -120,30 +120,30 @@ impl Parser<'_, '_> {
     /// `%name: type {attributes} loc(…)`.
     pub(super) fn argument(&mut self) -> Result<Argument> {
         let name = self.value_name()?;
-        self.source.expect(":")?;
+        self.scanner.expect(":")?;
         let (ty, mut attributes) = (self.ty()?, Parameters::default());
         self.optional_dictionary(&mut attributes)?;
         Ok(Argument { name, ty, attributes, location: self.trailing_location()? })
     }
 
     pub(super) fn value_name(&mut self) -> Result<SmolStr> {
-        self.source.expect("%")?;
-        match SmolStr::new(self.source.take_while(|byte| is_word(byte) || byte == b'-')) {
-            name if name.is_empty() => Err(self.source.expected("a value's name")),
+        self.scanner.expect("%")?;
+        match SmolStr::new(self.scanner.take_while(|byte| is_word(byte) || byte == b'-')) {
+            name if name.is_empty() => Err(self.scanner.expected("a value's name")),
             name => Ok(name),
         }
     }
 
     /// Adds the tensors of `%name` or `%name#1` to `operands`.
     pub(super) fn operand(&mut self, operands: &mut Vec<Value>) -> Result<()> {
-        self.source.peek();
-        let start = self.source.pin();
+        self.scanner.peek();
+        let start = self.scanner.pin();
         let name = self.value_name()?;
-        let number = if self.source.eat("#") { self.source.count()? } else { 0 };
-        self.source.unpin(start);
-        let values = self.scope.get(&name, number).map_err(|error| {
-            self.source.seek(start);
-            self.source.locate(error)
+        let number = if self.scanner.eat("#") { self.scanner.count()? } else { 0 };
+        self.scanner.unpin(start);
+        let values = self.symbols.get(&name, number).map_err(|error| {
+            self.scanner.seek(start);
+            self.scanner.locate(error)
         })?;
         operands.extend_from_slice(values);
         match values.len() {
@@ -154,66 +154,67 @@ impl Parser<'_, '_> {
 
     /// Reads and visits one op. A terminator is not visited, and gives the region's results.
     fn op(&mut self) -> Result<Option<Vec<Value>>> {
-        let mut op = Op::default();
-        while self.source.sees("%") {
+        let mut op = ParsedOp::default();
+        while self.scanner.sees("%") {
             let name = self.value_name()?;
-            op.bindings.push((name, if self.source.eat(":") { self.source.count()? } else { 1 }));
-            if !self.source.eat(",") {
-                self.source.expect("=")?;
+            op.bindings.push((name, if self.scanner.eat(":") { self.scanner.count()? } else { 1 }));
+            if !self.scanner.eat(",") {
+                self.scanner.expect("=")?;
                 break;
             }
         }
-        let place = self.source.place();
-        if self.source.sees("\"") {
+        let excerpt = self.scanner.excerpt();
+        if self.scanner.sees("\"") {
             op.name = self.string()?;
             self.generic_op(&mut op)?;
         } else {
-            op.name = self.source.word("an op, or the region's `return`")?;
-            self.pretty_op(&mut op, &place)?;
+            op.name = self.scanner.word("an op, or the region's `return`")?;
+            self.pretty_op(&mut op, &excerpt)?;
         }
         op.location = self.trailing_location()?;
         if !op.is_terminator() {
-            return self.visit(&mut op, &place).map(|()| None);
+            return self.visit(&mut op, &excerpt).map(|()| None);
         }
         if let Err(error) = op.check_operand_types() {
-            self.problems.note(error.at(&op.name), &place, op.location)?;
+            self.problems.note(error.at(&op.name), &excerpt, op.location)?;
         }
         Ok(Some(op.operands))
     }
 
-    fn generic_op(&mut self, op: &mut Op) -> Result<()> {
-        self.source.expect("(")?;
+    fn generic_op(&mut self, op: &mut ParsedOp) -> Result<()> {
+        self.scanner.expect("(")?;
         self.separated(")", |parser| parser.operand(&mut op.operands))?;
         self.properties(&mut op.parameters)?;
-        if self.source.eat("(") {
+        if self.scanner.eat("(") {
             self.separated(")", |parser| {
                 parser.region(Vec::new()).map(|body| op.regions.push(body.index))
             })?;
         }
         self.optional_dictionary(&mut op.parameters)?;
-        self.source.expect(":")?;
+        self.scanner.expect(":")?;
         let (operands, Some(results)) = self.signature()? else {
-            return Err(self.source.expected("`->` and the results' types"));
+            return Err(self.scanner.expected("`->` and the results' types"));
         };
         (op.operand_types, op.result_types) = (Some(operands), results);
         Ok(())
     }
 
     /// Defines the results of `op`, and shows it to the visitor.
-    pub(super) fn visit(&mut self, op: &mut Op, place: &Place) -> Result<()> {
-        let visited = self.try_visit(op, place.line);
-        visited.or_else(|error| self.problems.note(error.at(&op.name), place, op.location))
+    pub(super) fn visit(&mut self, op: &mut ParsedOp, excerpt: &Excerpt) -> Result<()> {
+        let visited = self.try_visit(op, excerpt.line);
+        visited.or_else(|error| self.problems.note_node(error.at(&op.name), excerpt, op.location))
     }
 
-    fn try_visit(&mut self, op: &mut Op, line: u32) -> Result<()> {
+    fn try_visit(&mut self, op: &mut ParsedOp, line: u32) -> Result<()> {
+        self.context.watch.check()?;
         if op.bindings.is_empty() {
             op.bindings.push((SmolStr::default(), op.result_types.len()));
         }
         let (named, typed) = (op.result_count(), op.result_types.len());
         require!(named == typed, "it has {typed} results, but {named} are named");
-        let (mark, mut types) = (self.scope.mark(), &op.result_types[..]);
+        let (mark, mut types) = (self.symbols.mark(), &op.result_types[..]);
         for (name, count) in &op.bindings {
-            self.scope.define(name, types.split_off(..*count).unwrap_or_default())?;
+            self.symbols.define(name, types.split_off(..*count).unwrap_or_default())?;
         }
         op.check_operand_types()?;
         if op.name.ends_with(".get_tuple_element") {
@@ -223,7 +224,7 @@ impl Parser<'_, '_> {
             format: Format::StableHlo,
             op: &op.name,
             operands: &op.operands,
-            results: self.scope.values_since(mark),
+            results: self.symbols.values_since(mark),
             parameters: &op.parameters,
             regions: &op.regions,
             line,

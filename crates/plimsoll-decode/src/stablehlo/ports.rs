@@ -4,12 +4,12 @@ use hashbrown::HashMap;
 use plimsoll_ir::Port;
 use smol_str::{SmolStr, format_smolstr};
 
-use super::Locations;
+use crate::locations::Locations;
 use crate::{LocationIndex, Parameters};
 
 /// What the text says of one argument or result.
 #[derive(Clone, Default)]
-pub(super) struct Label {
+pub(super) struct PortHints {
     name: Option<SmolStr>,
     location: Option<LocationIndex>,
     /// Where the port was first exported, if that is not where it is now. Negative for nowhere.
@@ -17,7 +17,7 @@ pub(super) struct Label {
     is_global_constant: bool,
 }
 
-impl Label {
+impl PortHints {
     pub(super) fn of_argument(attributes: &Parameters, location: Option<LocationIndex>) -> Self {
         let constant = text(attributes, "jax.global_constant");
         Self {
@@ -63,7 +63,7 @@ fn text<'a>(attributes: &'a Parameters, name: &str) -> Option<&'a str> {
 }
 
 /// Gives each port its recorded name, or `prefix` and its position where that is missing or shared.
-pub(super) fn name_ports(prefix: &str, labels: &[Label], locations: &Locations) -> Vec<Port> {
+pub(super) fn name_ports(prefix: &str, labels: &[PortHints], locations: &Locations) -> Vec<Port> {
     let mut owners = HashMap::<&str, Option<usize>>::new();
     for (index, label) in labels.iter().enumerate() {
         if let Some(name) = label.recorded_name(locations) {

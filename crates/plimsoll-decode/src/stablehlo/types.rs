@@ -4,7 +4,7 @@ use plimsoll_tensor::{DType, DYNAMIC, Dims, Error, Result, TensorType};
 use smallvec::SmallVec;
 
 use super::Parser;
-use crate::source::is_word;
+use crate::scanner::is_word;
 
 /// The type of an SSA value. A token is a tuple of nothing.
 #[derive(Clone, Debug)]
@@ -32,79 +32,79 @@ impl Type {
 
 impl Parser<'_, '_> {
     pub(super) fn ty(&mut self) -> Result<Type> {
-        if self.source.sees("tensor") {
+        if self.scanner.sees("tensor") {
             return self.tensor_type().map(Type::Tensor);
         }
-        if self.source.eat("tuple<") {
+        if self.scanner.eat("tuple<") {
             return self.nested(|parser| parser.list(">", Self::ty)).map(Type::Tuple);
         }
-        if self.source.eat("!stablehlo.token") || self.source.eat("!mhlo.token") {
+        if self.scanner.eat("!stablehlo.token") || self.scanner.eat("!mhlo.token") {
             return Ok(Type::Tuple(Vec::new()));
         }
-        let place = self.source.place();
-        let is_named = self.source.eat("!");
-        let name = self.source.word("a type")?;
+        let excerpt = self.scanner.excerpt();
+        let is_named = self.scanner.eat("!");
+        let name = self.scanner.word("a type")?;
         match self.type_aliases.get(&name).filter(|_| is_named) {
             Some(ty @ Type::Tensor(_)) => return Ok(ty.clone()),
             Some(Type::Tuple(items)) if items.is_empty() => return Ok(Type::Tuple(Vec::new())),
             _ => self.skip_angle_brackets()?,
         }
         let error = Error::unsupported(format!("the type {name} is not supported"));
-        self.problems.note(error, &place, None)?;
+        self.problems.note(error, &excerpt, None)?;
         Ok(Type::Tensor(TensorType::scalar(DType::I64)))
     }
 
     pub(super) fn tensor_type(&mut self) -> Result<TensorType> {
-        self.source.expect("tensor<")?;
+        self.scanner.expect("tensor<")?;
         let mut shape = Dims::new();
         loop {
-            match self.source.peek() {
-                b'0'..=b'9' => shape.push(self.source.count()?),
-                b'?' if self.source.eat("?") => shape.push(DYNAMIC),
+            match self.scanner.peek() {
+                b'0'..=b'9' => shape.push(self.scanner.count()?),
+                b'?' if self.scanner.eat("?") => shape.push(DYNAMIC),
                 b'*' => {
                     let error = Error::unsupported("tensors of unknown rank are not supported");
-                    return Err(self.source.locate(error));
+                    return Err(self.scanner.locate(error));
                 }
                 _ => break,
             }
-            if self.source.peek() != b'x' {
-                return Err(self.source.expected("`x` and an element type"));
+            if self.scanner.peek() != b'x' {
+                return Err(self.scanner.expected("`x` and an element type"));
             }
-            self.source.advance(1);
+            self.scanner.advance(1);
         }
         let ty = TensorType::new(self.element_type()?, shape);
-        ty.check(&self.decoder.limits).map_err(|error| self.source.locate(error))?;
+        ty.check(&self.context.limits).map_err(|error| self.scanner.locate(error))?;
         // An encoding, such as the bounds of a symbolic dimension, does not change the values.
-        if self.source.eat(",") {
+        if self.scanner.eat(",") {
             self.nested(Self::attribute)?;
         }
-        self.source.expect(">")?;
+        self.scanner.expect(">")?;
         Ok(ty)
     }
 
-    fn element_type(&mut self) -> Result<DType> {
-        if self.source.eat("complex<") {
+    pub(super) fn element_type(&mut self) -> Result<DType> {
+        if self.scanner.eat("complex<") {
             let part = self.nested(Self::element_type)?;
-            self.source.expect(">")?;
+            self.scanner.expect(">")?;
             return part.complex().ok_or_else(|| {
-                self.source.locate(Error::unsupported(format!("complex<{part}> is not supported")))
+                self.scanner.locate(Error::unsupported(format!("complex<{part}> is not supported")))
             });
         }
-        let start = self.source.pin();
-        let known = element_type_named(self.source.take_while(is_word));
-        self.source.unpin(start);
+        let start = self.scanner.pin();
+        let known = element_type_named(self.scanner.take_while(is_word));
+        self.scanner.unpin(start);
         if let Some(dtype) = known {
             return Ok(dtype);
         }
-        self.source.seek(start);
+        self.scanner.seek(start);
         self.unsupported_element_type()
     }
 
     /// Notes the type, and returns a stand-in so that the rest of the program can be listed too.
     fn unsupported_element_type(&mut self) -> Result<DType> {
-        let place = self.source.place();
-        let is_named = self.source.eat("!");
-        let name = self.source.word("an element type")?;
+        let excerpt = self.scanner.excerpt();
+        let is_named = self.scanner.eat("!");
+        let name = self.scanner.word("an element type")?;
         self.skip_angle_brackets()?;
         let is_sized = |prefix| {
             name.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric))
@@ -114,12 +114,12 @@ impl Parser<'_, '_> {
             () if is_sized("i") || is_sized("ui") || is_sized("si") => DType::I32,
             () => {
                 let error = Error::invalid(format!("{name} is not an element type"));
-                return Err(place.annotate(self.source.name(), &error, None));
+                return Err(excerpt.annotate(self.scanner.name(), &error, None));
             }
         };
         let kind = if name.starts_with("quant.") { "quantised type" } else { "element type" };
         let error = Error::unsupported(format!("the {kind} {name} is not supported"));
-        self.problems.note(error, &place, None)?;
+        self.problems.note(error, &excerpt, None)?;
         Ok(stand_in)
     }
 
@@ -127,10 +127,10 @@ impl Parser<'_, '_> {
     /// depends on the op.
     pub(super) fn signature(&mut self) -> Result<(Types, Option<Types>)> {
         let first = self.types()?;
-        if !self.source.eat("->") {
+        if !self.scanner.eat("->") {
             return Ok((first, None));
         }
-        let results = match self.source.peek() {
+        let results = match self.scanner.peek() {
             b'(' => self.types()?,
             _ => [self.ty()?].into_iter().collect(),
         };
@@ -140,13 +140,13 @@ impl Parser<'_, '_> {
     /// Types between parentheses, or at least one without.
     pub(super) fn types(&mut self) -> Result<Types> {
         let mut types = Types::new();
-        if self.source.eat("(") {
+        if self.scanner.eat("(") {
             self.separated(")", |parser| parser.ty().map(|ty| types.push(ty)))?;
             return Ok(types);
         }
         loop {
             types.push(self.ty()?);
-            if !self.source.eat(",") {
+            if !self.scanner.eat(",") {
                 return Ok(types);
             }
         }
@@ -154,20 +154,12 @@ impl Parser<'_, '_> {
 }
 
 fn element_type_named(name: &str) -> Option<DType> {
-    Some(match name {
-        "f32" => DType::F32,
-        "i32" | "si32" => DType::I32,
-        "i1" => DType::Bool,
-        "ui32" => DType::U32,
-        "i8" | "si8" => DType::I8,
-        "i16" | "si16" => DType::I16,
-        "i64" | "si64" | "index" => DType::I64,
-        "ui8" => DType::U8,
-        "ui16" => DType::U16,
-        "ui64" => DType::U64,
-        "f16" => DType::F16,
-        "bf16" => DType::BF16,
-        "f64" => DType::F64,
-        _ => return None,
-    })
+    // MLIR may spell out that an integer is signed, and has a type of its own for indices.
+    let name = match name.strip_prefix('s') {
+        Some(signed) if signed.starts_with('i') && signed != "i1" => signed,
+        _ if name == "index" => "i64",
+        _ => name,
+    };
+    // The widest types come last in the table, and are the commonest.
+    DType::ALL.iter().rev().copied().find(|dtype| dtype.spellings().mlir == name)
 }

@@ -79,7 +79,12 @@ impl Lowering {
     pub(super) fn cond(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {
         let (index, arguments) = split(operands, 1)?;
         let branches: Vec<RegionIndex> = node.parameters.required("branches")?;
-        let index = self.convert(index[0], DType::I32)?;
+        // Under `grad` or `scan` the index of `lax.platform_dependent` may come from another jaxpr,
+        // where lowering would not see that it is a constant.
+        let index = match node.parameters.optional("branches_platforms")? {
+            Some(platforms) => self.cpu_branch(platforms, false)?,
+            None => self.convert(index[0], DType::I32)?,
+        };
         let region = |branch| self.region(&[], |this, _| this.call(branch, arguments));
         let regions = branches.into_iter().map(region).collect::<Result<Vec<_>>>()?;
         self.push(Op::Case, &[index], &regions)
@@ -88,11 +93,17 @@ impl Lowering {
     /// Which of the branches of `lax.platform_dependent` is the CPU's.
     pub(super) fn platform_index(&mut self, node: &Node<'_>) -> Result<ValueId> {
         let platforms: &[Parameter] = node.parameters.required("platforms")?;
+        self.cpu_branch(platforms, node.parameters.or_default("has_default")?)
+    }
+
+    /// `platforms` has the names for each branch, or `None` for the default. Old releases leave the
+    /// default out of the list, and say whether there is one.
+    fn cpu_branch(&mut self, platforms: &[Parameter], has_default: bool) -> Result<ValueId> {
         let suits = |names: &Parameter| match names {
             Parameter::List(names) => names.contains(&Parameter::text("cpu")),
             other => *other == Parameter::None,
         };
-        let default = node.parameters.or_default::<bool>("has_default")?.then_some(platforms.len());
+        let default = has_default.then_some(platforms.len());
         let index = platforms.iter().position(suits).or(default);
         self.scalar(
             DType::I32,
@@ -130,8 +141,16 @@ impl Lowering {
         self.push(Op::While, carries, &[condition, step])
     }
 
-    /// Releases describe the operands' roles in different ways, but the ranks tell them anyway: the
-    /// body sees one row of what is scanned over, and returns one row of what is stacked.
+    /// A loop with a counter, which reads a row of each sequence and writes a row of each stack:
+    ///
+    /// ```text
+    /// operands   constants…  carries…  sequences…
+    /// results                carries…  stacks…
+    /// state      counter     carries…  stacks…
+    /// ```
+    ///
+    /// Releases describe these groups in different ways, but the types tell them anyway: the body
+    /// sees a constant or a carry whole, and only one row of the rest.
     pub(super) fn scan(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {
         let given = node.parameters;
         let (body, length): (_, usize) = (given.required("jaxpr")?, given.required("length")?);
@@ -182,7 +201,7 @@ impl Lowering {
     }
 
     /// `x[index]`.
-    fn row(&mut self, x: ValueId, index: ValueId) -> Result<ValueId> {
+    pub(super) fn row(&mut self, x: ValueId, index: ValueId) -> Result<ValueId> {
         let mut sizes = self.shape(x);
         sizes[0] = 1;
         let operands = [&[x], &self.row_starts(x, index)?[..]].concat();
@@ -191,7 +210,7 @@ impl Lowering {
     }
 
     /// `x.at[index].set(row)`.
-    fn with_row(&mut self, x: ValueId, index: ValueId, row: ValueId) -> Result<ValueId> {
+    pub(super) fn with_row(&mut self, x: ValueId, index: ValueId, row: ValueId) -> Result<ValueId> {
         let (needed, given) = (self.shape(x), self.shape(row));
         require!(needed[1..] == *given, "{} is not a row of {}", self.ty(row), self.ty(x));
         let row = self.reshape(row, &[&[1], &given[..]].concat())?;

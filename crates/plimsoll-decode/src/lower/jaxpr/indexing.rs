@@ -2,7 +2,7 @@
 
 use plimsoll_ir::op::{BinaryOp, Gather, IndexMap, free_axes};
 use plimsoll_ir::{Op, ValueId};
-use plimsoll_tensor::{DType, Dims, Error, Result, TensorType};
+use plimsoll_tensor::{DType, Dims, Error, Kind, Result, TensorType};
 
 use super::is_on_keys;
 use crate::lower::attributes::index_map;
@@ -72,10 +72,11 @@ impl Lowering {
                 return self.apply(BinaryOp::Complex, &parts);
             }
             _ if is_on_keys(node) => Number::Integer(0),
-            Some(Parameter::None) | None => match dtype {
-                _ if dtype.real_part().is_float() => Number::Float(f64::NAN),
-                _ if dtype.is_signed() => identity(BinaryOp::Maximum, dtype),
-                _ => identity(BinaryOp::Minimum, dtype),
+            Some(Parameter::None) | None => match dtype.kind() {
+                Kind::Float(_) | Kind::Complex(_) => Number::Float(f64::NAN),
+                // JAX fills with the most negative integer, or failing that the largest.
+                Kind::Signed => identity(BinaryOp::Maximum, dtype),
+                Kind::Bool | Kind::Unsigned => identity(BinaryOp::Minimum, dtype),
             },
             Some(_) => return Err(Error::invalid("`fill_value` must be a number")),
         };

@@ -22,7 +22,7 @@ impl Lowering {
         match node.op {
             "dot_general" => {
                 let [contracting, batch] = given.required("dimension_numbers")?;
-                self.dot(DotGeneral { batch, contracting, dtype }, exactly(operands)?)
+                self.product(node, DotGeneral { batch, contracting, dtype }, exactly(operands)?)
             }
             "conv_general_dilated" => {
                 let operands = self.unify(exactly(operands)?, dtype)?;
@@ -33,6 +33,8 @@ impl Lowering {
                 self.apply(Op::Fft(Box::new(fft)), operands)
             }
             "cholesky" => self.apply(Op::Cholesky { lower: true }, operands),
+            "cholesky_update" => self.cholesky_update(exactly(operands)?),
+            "symmetric_product" => self.symmetric_product(given, exactly(operands)?),
             "triangular_solve" => {
                 let [mut a, b] = exactly(operands)?;
                 if given.required("conjugate_a")? {
@@ -54,6 +56,82 @@ impl Lowering {
             }
             _ => self.ragged_dot(node, exactly(operands)?),
         }
+    }
+
+    /// A product under the node's `precision`. JAX honours a named algorithm by converting the
+    /// operands and the result. XLA on a CPU then computes in those types and ignores the algorithm,
+    /// as it ignores `Precision.HIGH` and its like.
+    fn product(
+        &mut self,
+        node: &Node<'_>,
+        dot: DotGeneral,
+        operands: [ValueId; 2],
+    ) -> Result<ValueId> {
+        use DType::{BF16, F16, F32, F64};
+        let ([lhs, rhs], result) = (operands.map(|x| self.dtype(x)), dot.dtype);
+        let algorithm = match node.parameters.get("precision") {
+            Some(Parameter::Text(name)) => name.rsplit('.').next().unwrap_or_default(),
+            Some(Parameter::Record(_) | Parameter::Opaque) => {
+                let cause = "a custom DotAlgorithm is not supported, as in JAX on a CPU";
+                return Err(Error::unsupported(format!("{cause}: use a DotAlgorithmPreset")));
+            }
+            _ => "DEFAULT",
+        };
+        // The types that operands and result may keep. Any other is converted to the first.
+        let (inputs, outputs): (&[DType], &[DType]) = match algorithm {
+            "DEFAULT" | "HIGH" | "HIGHEST" if lhs == rhs => return self.dot(dot, operands),
+            "DEFAULT" | "HIGH" | "HIGHEST" => (&[result], &[result]),
+            "F16_F16_F16" => (&[F16], &[F16]),
+            "F16_F16_F32" => (&[F16], &[F32, F16]),
+            "BF16_BF16_BF16" => (&[BF16, F32], &[BF16]),
+            "BF16_BF16_F32" if lhs != F32 && rhs != F32 => (&[BF16], &[F32, BF16]),
+            "BF16_BF16_F32" => (&[BF16, F32], &[F32]),
+            "BF16_BF16_F32_X3" | "BF16_BF16_F32_X6" | "BF16_BF16_F32_X9" | "TF32_TF32_F32"
+            | "TF32_TF32_F32_X3" | "F32_F32_F32" => (&[F32], &[F32]),
+            "F64_F64_F64" => (&[F64], &[F64]),
+            _ => {
+                return Err(Error::unsupported(format!(
+                    "the precision {algorithm} is not supported"
+                )));
+            }
+        };
+        let among = |types: &[DType], dtype| if types.contains(&dtype) { dtype } else { types[0] };
+        let lhs = self.convert(operands[0], among(inputs, lhs))?;
+        let rhs = self.convert(operands[1], among(inputs, rhs))?;
+        let product = self.dot(DotGeneral { dtype: among(outputs, result), ..dot }, [lhs, rhs])?;
+        self.convert(product, result)
+    }
+
+    /// The upper Cholesky factor of `rᵀr + zzᵀ`. For each `k` in turn, a Givens rotation of row `k`
+    /// of `r` with `z` makes `z[k]` zero.
+    fn cholesky_update(&mut self, [r, z]: [ValueId; 2]) -> Result<ValueId> {
+        let size = self.size(z, 0)?;
+        if self.rank(z) > 1 {
+            return Err(Error::unsupported("it is not supported on a batch of matrices"));
+        }
+        require!(*self.shape(r) == [size; 2], "{} cannot be updated by {}", self.ty(r), self.ty(z));
+        if size == 0 {
+            return Ok(r);
+        }
+        let zero = self.scalar(DType::I32, 0)?;
+        self.formula([zero, r, z], |state| {
+            let [_, r, _] = repeat(state, |[k, ..]| k.lt(size), rotate_row);
+            r
+        })
+    }
+
+    /// `alpha a aᵀ + beta c`.
+    fn symmetric_product(&mut self, given: &Parameters, [a, c]: [ValueId; 2]) -> Result<ValueId> {
+        let (alpha, beta): (f64, f64) = (given.required("alpha")?, given.required("beta")?);
+        require!(self.rank(a) >= 2, "{} does not hold matrices", self.ty(a));
+        let last = self.rank(a) - 1;
+        let dot = DotGeneral {
+            batch: [(0..last - 1).collect(), (0..last - 1).collect()],
+            contracting: [smallvec![last], smallvec![last]],
+            dtype: self.dtype(a),
+        };
+        let product = self.dot(dot, [a, a])?;
+        self.formula([product, c], |[product, c]| alpha * product + beta * c)
     }
 
     /// The factors, the pivots from 0, and the permutation that they amount to.
@@ -101,7 +179,7 @@ impl Lowering {
                 None => ([[smallvec![1], smallvec![1]], Default::default()], [0], smallvec![0]),
             };
         if batch[0].contains(&ragged) {
-            return self.dot(DotGeneral { batch, contracting, dtype }, [lhs, rhs]);
+            return self.product(node, DotGeneral { batch, contracting, dtype }, [lhs, rhs]);
         }
         if self.rank(sizes) != 1 || node.parameters.get("group_offset") != Some(&Parameter::None) {
             return Err(Error::unsupported(
@@ -122,13 +200,26 @@ impl Lowering {
         if let [group] = groups[..] {
             contracting[0].push(0);
             contracting[1].push(group);
-            return self.dot(DotGeneral { batch, contracting, dtype }, [lhs, rhs]);
+            return self.product(node, DotGeneral { batch, contracting, dtype }, [lhs, rhs]);
         }
         let group = batch[0].len();
-        let sums = self.dot(DotGeneral { batch, contracting, dtype }, [lhs, rhs])?;
+        let sums = self.product(node, DotGeneral { batch, contracting, dtype }, [lhs, rhs])?;
         let others = (0..self.rank(sums)).filter(|&axis| axis != group);
         self.transpose(sums, &[group].into_iter().chain(others).collect::<Dims>())
     }
+}
+
+/// One step of `cholesky_update`.
+fn rotate_row([k, r, z]: [Term<'_>; 3]) -> [Term<'_>; 3] {
+    let row = r.then(|this, r| this.row(r, k.value()));
+    let [x, y] = [row, z].map(|vector| vector.then(|this, vector| this.row(vector, k.value())));
+    // Scaled by the larger, their squares cannot overflow.
+    let (is_done, scale) = (y.eq(0), x.abs().max(y.abs()));
+    let (x, y) = (x / scale, y / scale);
+    let norm = (x * x + y * y).sqrt();
+    let (cos, sin) = (is_done.select(1, x / norm), is_done.select(0, y / norm));
+    let rotated = cos * row + sin * z;
+    [k + 1, r.then(|this, r| this.with_row(r, k.value(), rotated.value())), cos * z - sin * row]
 }
 
 /// The one element of each row for which `is_wanted` holds, as a column.

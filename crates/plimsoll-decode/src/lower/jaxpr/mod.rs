@@ -40,11 +40,18 @@ impl Lowering {
             | "sharding_cast"
             | "pvary"
             | "stage"
+            | "shard_alike"
+            | "xla_metadata_value"
             | "random_wrap"
             | "random_unwrap"
             | "random_clone" => Ok(operands.into()),
             "tie" => Ok(operands.iter().skip(1).copied().collect()),
             "dce_sink" => Ok(Ids::new()),
+            // `checkify.debug_check` does nothing outside `checkify`, which rewrites it away.
+            "check" if node.parameters.or_default("debug")? => Ok(Ids::new()),
+            "check" => {
+                Err(Error::unsupported("wrap the function in checkify.checkify, as JAX needs"))
+            }
 
             "cond" => self.cond(node, operands),
             "while" => self.while_loop(node, operands),
@@ -80,6 +87,8 @@ impl Lowering {
             | "conv_general_dilated"
             | "fft"
             | "cholesky"
+            | "cholesky_update"
+            | "symmetric_product"
             | "triangular_solve"
             | "lu_pivots_to_permutation" => self.linear_primitive(node, operands).map(one),
             "lu" => self.lu(operands),
@@ -93,10 +102,11 @@ impl Lowering {
             | "random_gamma" | "random_poisson" | "threefry2x32" | "iota_2x32_shape"
             | "rng_bit_generator" => self.random_primitive(node, operands),
 
-            "psum" | "psum2" | "psum_invariant" | "pmax" | "pmin" | "ppermute" | "pbroadcast"
-            | "all_gather" | "all_to_all" | "reduce_scatter" | "axis_index" | "xla_pmap" => {
-                Err(Error::unsupported(COLLECTIVE))
+            "psum" | "psum2" | "psum_invariant" | "pmax" | "pmin" => {
+                self.collective(node, operands)
             }
+            "ppermute" | "pbroadcast" | "all_gather" | "all_to_all" | "reduce_scatter"
+            | "axis_index" | "xla_pmap" => Err(Error::unsupported(COLLECTIVE)),
             "debug_callback" | "debug_print" | "pure_callback" | "io_callback" | "infeed"
             | "outfeed" => Err(Error::unsupported(CALLBACK)),
             "qr"

@@ -81,6 +81,7 @@ impl Lowering {
     /// `x × 2ⁿ`, in three exact steps so that no power overflows by itself.
     pub(super) fn ldexp(&mut self, operands: &[ValueId]) -> Result<ValueId> {
         self.formula(exactly(operands)?, |[x, n]| {
+            // The range of `f64` spans 2098 powers of two, so a larger `n` changes nothing more.
             let n = n.convert(DType::I64).max(-2200).binary(BinaryOp::Minimum, 2200);
             let third = n / 3;
             let powers = [n - third * 2, third, third].map(power_of_two);
@@ -93,6 +94,7 @@ impl Lowering {
         let integer = result_type(node, 1)?.dtype();
         self.formulas(exactly(operands)?, |[x]| {
             let wide = x.convert(DType::F64);
+            // The exponent is read from the bits, so a subnormal number is first made normal.
             let lift = wide.abs().lt(f64::MIN_POSITIVE).convert(DType::I64) * 64;
             let bits = (wide * power_of_two(lift)).bitcast(DType::I64);
             let exponent = ((bits << 1) >> 53) - 1022;
@@ -113,7 +115,7 @@ fn power_of_two(n: Term<'_>) -> Term<'_> {
 fn count_passed<'f>(
     sorted: Term<'f>,
     zeros: Term<'f>,
-    passes: impl FnOnce(Term<'f>) -> Term<'f>,
+    passes: impl Fn(Term<'f>) -> Term<'f>,
 ) -> Term<'f> {
     let size = sorted.shape().last().copied().unwrap_or(1);
     let element_at = |index: Term<'f>| {
@@ -131,6 +133,7 @@ fn count_passed<'f>(
             this.apply(Op::Gather(Box::new(Gather { map, slice_sizes })), &[sorted.value(), index])
         })
     };
+    // The count is found a bit at a time, from the highest, so every row takes the same steps.
     let first = zeros.then(|this, _| this.scalar(DType::I64, 1_usize << size.max(1).ilog2()));
     let [_, count] = repeat(
         [first, zeros],

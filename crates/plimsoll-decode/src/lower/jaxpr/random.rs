@@ -104,6 +104,7 @@ impl Lowering {
             }),
             // Under `vmap`, JAX draws the whole batch from its first key.
             ("random_bits", _) if node.results.len() == 1 => self.bits_of_first_key(x[0], result),
+            // `unsafe_rbg` makes a new key from every tenth row of four random words.
             ("random_split", _) => {
                 let rows = keys.saturating_mul(subkeys).saturating_mul(10);
                 let bits = self.bits_of_first_key(x[0], &result.with_shape([rows, 4]))?;

@@ -7,13 +7,24 @@ use plimsoll_tensor::{Dims, Error, Result, TensorType};
 use super::elementwise::direction_named;
 use crate::lower::emit::identity;
 use crate::lower::formula::Term;
-use crate::lower::{Ids, Lowering, attributes, exactly, one, result_type};
-use crate::{Node, require};
+use crate::lower::{COLLECTIVE, Ids, Lowering, attributes, exactly, one, result_type};
+use crate::{Node, Parameter, require};
 
 impl Lowering {
     pub(super) fn simple_reduction(&mut self, node: &Node<'_>, x: &[ValueId]) -> Result<ValueId> {
         let ([x], axes): (_, Dims) = (exactly(x)?, node.parameters.required("axes")?);
         if axes.is_empty() { Ok(x) } else { self.reduce(combining_op(node.op), x, &axes) }
+    }
+
+    /// `psum`, `pmax` or `pmin`. `vmap` replaces the name of its axis by a position, and these are
+    /// then plain reductions. An axis that still has a name is one of a mesh of devices.
+    pub(super) fn collective(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {
+        let is_grouped = node.parameters.optional::<&[Parameter]>("axis_index_groups")?.is_some();
+        let axes = node.parameters.required::<Dims>("axes").ok().filter(|_| !is_grouped);
+        let axes = axes.ok_or_else(|| Error::unsupported(COLLECTIVE))?;
+        let op = combining_op(node.op);
+        let reduce = |&x| if axes.is_empty() { Ok(x) } else { self.reduce(op, x, &axes) };
+        operands.iter().map(reduce).collect()
     }
 
     /// `reduce` or `reduce_window`, with a jaxpr that combines.
@@ -57,17 +68,24 @@ impl Lowering {
             false => window(node)?,
         };
         let dtype = self.dtype(x);
-        let (initial, combiner) = if node.op == "cumlogsumexp" {
-            let combine = |this: &mut Self, pair: &[ValueId]| {
-                this.formula(exactly(pair)?, |[a, b]| log_add_exp(a, b)).map(one)
-            };
-            (f64::NEG_INFINITY.into(), self.region(&[dtype; 2].map(TensorType::scalar), combine)?)
-        } else {
-            let op = combining_op(node.op);
-            (identity(op, dtype), self.combiner(op, dtype)?)
-        };
-        let initial = self.scalar(dtype, initial)?;
+        if node.op == "cumlogsumexp" {
+            return self.cumulative_log_sum_exp(x, window).map(one);
+        }
+        let op = combining_op(node.op);
+        let combiner = self.combiner(op, dtype)?;
+        let initial = self.scalar(dtype, identity(op, dtype))?;
         self.push(Op::ReduceWindow(window), &[x, initial], &[combiner])
+    }
+
+    /// A narrow float is widened first. In `bf16`, a total of 8 no longer grows by a term under 4.5.
+    fn cumulative_log_sum_exp(&mut self, x: ValueId, window: Box<[WindowAxis]>) -> Result<ValueId> {
+        let (dtype, wide) = (self.dtype(x), self.dtype(x).compute_type());
+        let combiner = self.region(&[wide; 2].map(TensorType::scalar), |this, pair| {
+            this.formula(exactly(pair)?, |[a, b]| log_add_exp(a, b)).map(one)
+        })?;
+        let operands = [self.convert(x, wide)?, self.scalar(wide, f64::NEG_INFINITY)?];
+        let totals = self.push(Op::ReduceWindow(window), &operands, &[combiner])?[0];
+        self.convert(totals, dtype)
     }
 
     /// The cumulative sum along `axis`.
@@ -138,7 +156,8 @@ impl Lowering {
     }
 }
 
-/// The op that the end of a primitive's name stands for.
+/// The op that the end of a primitive's name stands for, as in `reduce_max`, `cummax` and `pmax`.
+/// The others are sums.
 fn combining_op(name: &str) -> BinaryOp {
     let endings = [
         ("prod", BinaryOp::Multiply),
@@ -168,6 +187,7 @@ fn selector(node: &Node<'_>) -> Result<(Direction, BinaryOp)> {
     }
 }
 
+/// `log(eᵃ + eᵇ)` without overflow. The gap is NaN if either is, or both are the same infinity.
 fn log_add_exp<'f>(a: Term<'f>, b: Term<'f>) -> Term<'f> {
     let gap = a - b;
     gap.ne(gap).select(a + b, a.max(b) + (-gap.abs()).exp().ln_1p())

@@ -4,7 +4,7 @@
 use std::f64::consts::SQRT_2;
 
 use plimsoll_ir::op::UnaryOp;
-use plimsoll_tensor::DType;
+use plimsoll_tensor::{DType, FloatFormat, Kind};
 
 use super::threefry::Keys;
 use crate::lower::formula::{Term, repeat};
@@ -12,14 +12,25 @@ use crate::lower::formula::{Term, repeat};
 /// Samples from `[0, 1)` with the type of `like`, which has a row of `f32` or `f64` for each key.
 fn uniform<'f>(keys: Keys<'f>, like: Term<'f>) -> Term<'f> {
     let (shape, dtype) = (like.shape(), like.dtype());
-    let (word, exponent_bits) =
-        if dtype == DType::F64 { (DType::U64, 11) } else { (DType::U32, 8) };
+    let format = format_of(like);
+    let word = if dtype.bits() == 64 { DType::U64 } else { DType::U32 };
+    let exponent_bits = format.exponent_bits as usize;
     let bits = keys.bits(word, shape.last().copied().unwrap_or(1)).reshape(&shape);
+    // Random bits under the sign and exponent of 1.0 make a float from 1 up to 2.
     (((bits >> (1 + exponent_bits)) | like.filled(1).bitcast(word)).bitcast(dtype)) - 1
 }
 
+fn format_of(x: Term<'_>) -> FloatFormat {
+    match x.dtype().kind() {
+        Kind::Float(format) | Kind::Complex(format) => format,
+        // The program is ill-typed, and the builder refuses the ops that follow.
+        Kind::Bool | Kind::Signed | Kind::Unsigned => FloatFormat::SINGLE,
+    }
+}
+
+/// The inverse of the error function, of a uniform sample that stays just inside (-1, 1).
 fn normal<'f>(keys: Keys<'f>, like: Term<'f>) -> Term<'f> {
-    let epsilon = if like.dtype() == DType::F64 { f64::EPSILON } else { f32::EPSILON.into() };
+    let epsilon = 0.5_f64.powi(format_of(like).mantissa_bits as i32);
     (uniform(keys, like) * 2 + (epsilon / 2.0 - 1.0)).unary(UnaryOp::ErfInv) * SQRT_2
 }
 

@@ -5,12 +5,15 @@ use plimsoll_tensor::{DType, Error};
 
 use crate::lower::formula::Term;
 
+/// The paper's rotation amounts, and the constant of its key schedule.
 const ROTATIONS: [[i32; 4]; 2] = [[13, 15, 26, 6], [17, 29, 16, 24]];
 const PARITY: i32 = 0x1BD1_1BDA;
 
 /// The two words of each of any number of keys, counters or outputs.
 pub(super) type Words<'f> = [Term<'f>; 2];
 
+/// Twenty rounds, with the key added in after every four.
+#[inline(never)]
 pub(super) fn hash<'f>([k0, k1]: Words<'f>, counter: Words<'f>) -> Words<'f> {
     let schedule = [k0, k1, k0 ^ k1 ^ PARITY];
     let [mut a, mut b] = [counter[0] + k0, counter[1] + k1];

@@ -8,6 +8,32 @@ use super::{dynamic, dynamic_kind};
 use crate::lower::{CALLBACK, DECOMPOSITION, Ids, Lowering, MESH, result_types};
 use crate::{Node, Parameters};
 
+/// How the targets begin that JAX calls only on a GPU or a TPU.
+const FOREIGN_TARGETS: [&str; 16] = [
+    "cusolver",
+    "cublas",
+    "cusparse_",
+    "cu_",
+    "__cudnn",
+    "__gpu$",
+    "hipsolver",
+    "hipblas_",
+    "hipsparse_",
+    "hip_threefry",
+    "hip_lu_pivots",
+    "hip_cholesky",
+    "mosaic_gpu",
+    "triton_kernel_call",
+    "tpu_custom_call",
+    "LuDecomposition",
+];
+
+/// Whether JAX emits this custom call only for a CPU.
+pub(in crate::lower) fn is_for_cpu_only(node: &Node<'_>) -> bool {
+    let target = node.parameters.required::<&str>("call_target_name").unwrap_or_default();
+    target.starts_with("lapack_") || target.starts_with("blas_") || target.ends_with("cpu_callback")
+}
+
 impl Lowering {
     pub(super) fn call_named(
         &mut self,
@@ -19,7 +45,8 @@ impl Lowering {
         self.push(Op::Call { callee, results: result_types(node) }, operands, &[])
     }
 
-    /// A CHLO op's own kernel is faster and more accurate than the decomposition that comes with it.
+    /// A composite names an op, and comes with a function that computes it. If it is a CHLO op that
+    /// we know, our own kernel is faster and more accurate than that function.
     pub(super) fn composite(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {
         let (given, none) = (node.parameters, Parameters::default());
         if let Some(name) = given.required::<&str>("name")?.strip_prefix("chlo.") {
@@ -91,10 +118,7 @@ impl Lowering {
         if target.starts_with("xla_") && target.contains("python") {
             return Err(Error::unsupported(CALLBACK));
         }
-        if ["cusolver", "cublas", "cu_", "hipsolver", "tpu_custom_call"]
-            .iter()
-            .any(|p| target.starts_with(p))
-        {
+        if FOREIGN_TARGETS.iter().any(|prefix| target.starts_with(prefix)) {
             return Err(Error::unsupported(
                 "it is for another device: export with platforms=['cpu']",
             ));

@@ -1,12 +1,13 @@
 //! CHLO, the dialect of functions that StableHLO leaves out.
 
-use plimsoll_ir::op::{Direction, Elementwise, UnaryOp};
+use plimsoll_ir::op::{BinaryOp, Direction, Elementwise, UnaryOp};
 use plimsoll_ir::{Op, ValueId};
-use plimsoll_tensor::{Dims, Error, Result};
+use plimsoll_tensor::{DType, Dims, Error, Result};
 
 use super::attributes;
 use crate::lower::{Ids, Lowering, elementwise_named, one, result_type};
-use crate::{Node, Parameters};
+use crate::number::Number;
+use crate::{Node, Parameter, Parameters};
 
 impl Lowering {
     /// A CHLO op, which may have come as a composite or a custom call with attributes of its own.
@@ -34,7 +35,7 @@ impl Lowering {
                 self.binary(Direction::Eq, magnitude, f64::INFINITY)
             }
             ("constant_like", &[like]) => {
-                let scalar = self.scalar(self.dtype(like), given.required::<f64>("value")?)?;
+                let scalar = self.number_parameter(given, "value", self.dtype(like))?;
                 self.broadcast_like(scalar, like, &[])
             }
             _ => {
@@ -56,5 +57,25 @@ impl Lowering {
             }
         };
         result.map(one)
+    }
+
+    /// The parameter called `name`, as a scalar of type `dtype`.
+    fn number_parameter(
+        &mut self,
+        given: &Parameters,
+        name: &str,
+        dtype: DType,
+    ) -> Result<ValueId> {
+        match given.get(name) {
+            Some(&Parameter::Bool(value)) => self.scalar(dtype, i32::from(value)),
+            Some(&Parameter::Integer(value)) => self.scalar(dtype, Number::Integer(value)),
+            Some(Parameter::List(_)) => {
+                let [real, imaginary]: [f64; 2] = given.required(name)?;
+                let part = dtype.real_part();
+                let parts = [self.scalar(part, real)?, self.scalar(part, imaginary)?];
+                self.apply(BinaryOp::Complex, &parts)
+            }
+            _ => self.scalar(dtype, given.required::<f64>(name)?),
+        }
     }
 }

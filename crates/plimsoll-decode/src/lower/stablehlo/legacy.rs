@@ -64,16 +64,14 @@ impl Lowering {
         self.apply(Op::Gather(Box::new(Gather { map, slice_sizes })), &[x, indices])
     }
 
+    /// A product in which a label that both operands have is a batch axis if the output has it too,
+    /// and is otherwise contracted. Then come a sum over the labels that are left, and a transpose.
     fn einsum(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<ValueId> {
         let config: &str = node.parameters.required("einsum_config")?;
         let (inputs, output) = config.split_once("->").unwrap_or((config, ""));
         let (left, right) = inputs.split_once(',').unwrap_or(("", inputs));
         let [left, right, output] = [left, right, output].map(|labels| labels.trim().as_bytes());
         let dtype = result_type(node, 0)?.dtype();
-        let operands = match *operands {
-            [x] => [self.scalar(dtype, 1)?, x],
-            _ => exactly(operands)?,
-        };
         let find = |labels: &[u8], label: u8| labels.iter().position(|&other| other == label);
         let is_plain = |labels: &[u8]| {
             let is_first = |(i, &label): (usize, &u8)| find(labels, label) == Some(i);
@@ -94,9 +92,13 @@ impl Lowering {
         }
         labels.extend(left.iter().filter(|label| !right.contains(label)));
         labels.extend(right.iter().filter(|label| !left.contains(label)));
-        let product = self.dot(dot, operands)?;
+        let product = match *operands {
+            [x] if left.is_empty() => self.convert(x, dtype)?,
+            _ => self.dot(dot, exactly(operands)?)?,
+        };
         let summed: Dims = (0..labels.len()).filter(|&i| !output.contains(&labels[i])).collect();
-        let total = self.reduce(BinaryOp::Add, product, &summed)?;
+        let total =
+            if summed.is_empty() { product } else { self.reduce(BinaryOp::Add, product, &summed)? };
         labels.retain(|label| output.contains(label));
         let order: Dims = output.iter().filter_map(|&label| find(&labels, label)).collect();
         self.transpose(total, &order)
@@ -138,6 +140,8 @@ impl Lowering {
             let output = spread(self, operands[2]).and_then(|offset| self.add(scaled, offset))?;
             return Ok(if count == 3 { smallvec![output, mean, variance] } else { one(output) });
         }
+        // With g the gradient and n the normalised input, the gradient of the input is
+        // (g - mean(g) - n mean(g n)) scale / deviation.
         let gradient = operands[4];
         let offset_gradient = sum(self, gradient)?;
         let scale_gradient = self.mul(gradient, normalised).and_then(|terms| sum(self, terms))?;

@@ -7,6 +7,7 @@ mod lapack;
 mod legacy;
 mod regions;
 
+pub(super) use calls::is_for_cpu_only;
 use plimsoll_ir::op::{Dynamic, DynamicKind, Elementwise, Fft, Gather};
 use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{Dims, Error, Result};
@@ -93,6 +94,7 @@ impl Lowering {
             | "while" | "case" | "if" => return self.region_op(name, node, operands),
             "custom_call" => return self.custom_call(node, operands),
             "composite" => return self.composite(node, operands),
+            // The parser has flattened tuples and left out tokens, so these only pass values on.
             "optimization_barrier"
             | "tuple"
             | "get_tuple_element"

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use plimsoll_ir::{Op, RegionId, ValueId};
-use plimsoll_tensor::{DType, Error, Result, TensorType};
+use plimsoll_tensor::{DType, Error, Kind, Result, TensorType};
 
 use super::attributes;
 use crate::lower::attributes::{axis_from_start, window};
@@ -31,6 +31,7 @@ impl Lowering {
                 let is_valid = self.dtype(predicate) == DType::Bool && regions.len() == 2;
                 require!(is_valid, "it takes a bool and two branches");
                 operands[0] = self.convert(predicate, DType::I32)?;
+                // False becomes index 0, so the branch for false comes first.
                 regions.reverse();
                 Op::Case
             }
@@ -51,7 +52,10 @@ impl Lowering {
                 self.promote(&mut operands, &regions, input)?;
                 Op::Scatter(Box::new(attributes::scatter_map(given)?))
             }
-            "select_and_scatter" => Op::SelectAndScatter(window()?),
+            "select_and_scatter" => {
+                self.promote_select_and_scatter(&mut operands, &mut regions)?;
+                Op::SelectAndScatter(window()?)
+            }
             _ => return self.map(&operands, &regions),
         };
         self.push(op, &operands, &regions)
@@ -70,11 +74,34 @@ impl Lowering {
         for (position, operand) in operands.iter_mut().enumerate() {
             let Some(input) = input(position).filter(|&i| i < parameters.len()) else { continue };
             let (from, to) = (self.dtype(*operand), self.dtype(parameters.at(input)));
-            let kind = |dtype: DType| (dtype.is_integer(), dtype.is_float(), dtype.is_complex());
-            if kind(from) == kind(to) && from.width() <= to.width() {
+            if is_promotable(from, to) {
                 *operand = self.convert(*operand, to)?;
             }
         }
+        Ok(())
+    }
+
+    /// The scatter region may work in a wider type than the select region. The IR has one type for
+    /// both, so the operands are widened, and a new select region narrows them again, exactly.
+    fn promote_select_and_scatter(
+        &mut self,
+        operands: &mut [ValueId],
+        regions: &mut [RegionId],
+    ) -> Result<()> {
+        let ([x, _, _], [select, scatter]) = (&*operands, regions) else { return Ok(()) };
+        let narrow = self.dtype(*x);
+        let Some(first) = self.builder.module().region(*scatter).parameters().iter().next() else {
+            return Ok(());
+        };
+        let wide = self.dtype(first);
+        if wide.bits() <= narrow.bits() || !is_promotable(narrow, wide) {
+            return Ok(());
+        }
+        self.promote(operands, &[*scatter], |_| Some(0))?;
+        *select = self.region(&[wide; 2].map(TensorType::scalar), |this, pair| {
+            let pair = [this.convert(pair[0], narrow)?, this.convert(pair[1], narrow)?];
+            this.map(&pair, &[*select])
+        })?;
         Ok(())
     }
 
@@ -130,4 +157,15 @@ impl Lowering {
         let callee = self.function_of(region, "shard_map")?;
         self.push(Op::Call { callee, results: result_types(node) }, operands, &[])
     }
+}
+
+/// The specification's `is_promotable`: the same sort of number, with at least as many bits.
+fn is_promotable(from: DType, to: DType) -> bool {
+    let is_same_sort = match from.kind() {
+        Kind::Bool => to == DType::Bool,
+        Kind::Signed | Kind::Unsigned => to.is_integer(),
+        Kind::Float(_) => to.is_float(),
+        Kind::Complex(_) => to.is_complex(),
+    };
+    is_same_sort && from.bits() <= to.bits()
 }

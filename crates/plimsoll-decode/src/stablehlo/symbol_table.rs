@@ -1,4 +1,15 @@
 //! The SSA names that are in scope.
+//!
+//! A name can stand for several results, and a result for several tensors if it is a tuple. After
+//! `%x:2 = … -> (tensor<f32>, tuple<tensor<i32>, tensor<i1>>)` the three tables hold:
+//!
+//! ```text
+//! names    x: 0..2
+//! groups   0..1, 1..3
+//! values   f32, i32, i1
+//! ```
+//!
+//! They grow as stacks, and are cut back when a region ends.
 
 use std::ops::Range;
 
@@ -10,7 +21,7 @@ use super::types::Type;
 use crate::{Value, ValueIndex, require};
 
 #[derive(Default)]
-pub(super) struct Scope {
+pub(super) struct SymbolTable {
     /// Each name's range of `groups`: `%x#1` is the second.
     names: HashMap<SmolStr, Range<usize>>,
     /// The names in the order of their definition.
@@ -18,6 +29,7 @@ pub(super) struct Scope {
     /// Each SSA value's range of `values`: one for a tensor, any number for a tuple.
     groups: Vec<Range<usize>>,
     values: Vec<Value>,
+    /// How many values there have ever been, in scope or not: the next index.
     defined: usize,
 }
 
@@ -29,7 +41,7 @@ pub(super) struct Mark {
     values: usize,
 }
 
-impl Scope {
+impl SymbolTable {
     pub(super) fn mark(&self) -> Mark {
         Mark { names: self.order.len(), groups: self.groups.len(), values: self.values.len() }
     }

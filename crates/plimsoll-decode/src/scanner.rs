@@ -1,25 +1,37 @@
 //! A window that slides over the text, with the scanning that both parsers share.
 //!
-//! Terminal colour codes are removed as the text comes in. A failed read looks like the end of the
-//! text and is reported afterwards, so scanning itself never fails.
+//! A program's text can be gigabytes of hex, so only a window of it is held. A parser that will
+//! have to come back to some point *pins* it, and the window then grows rather than let it go:
+//!
+//! ```text
+//! ... dropped ...|..........[pinned]..........[next]...........|... not yet read ...
+//!                base       <---------------- window ---------->
+//! ```
+//!
+//! Terminal colour codes are removed as the text comes in. A failed read, or a request to stop,
+//! looks like the end of the text and is reported afterwards, so scanning itself never fails.
 
 use std::fmt::Display;
 use std::io::{self, Read};
 
-use plimsoll_tensor::{Error, Ledger, Owner, Reservation, Result};
+use plimsoll_tensor::{Error, Owner, Reservation, Result, Watch};
 use smol_str::SmolStr;
 
-use crate::diagnostics::{EXCERPT_BYTES, Place};
+use crate::Context;
+use crate::excerpt::{EXCERPT_BYTES, Excerpt};
 
-/// How much is read at once.
+/// How much is read at once: enough to repay a system call, and little enough to stay in the cache.
 const CHUNK: usize = 32 * 1024;
 /// The window's usual size. Whatever it grows beyond this is reserved in the ledger.
 const WINDOW: usize = 2 * CHUNK;
 const ESCAPE: u8 = 0x1B;
 
-pub(crate) struct Source<'a> {
+pub(crate) struct Scanner<'a> {
     name: &'a str,
     reader: &'a mut dyn Read,
+    watch: &'a Watch,
+    /// The offset at which [`poll`](Self::poll) last looked at the watch.
+    polled_at: usize,
     window: Vec<u8>,
     /// The offset in the text of the window's first byte.
     base: usize,
@@ -55,11 +67,17 @@ pub(crate) fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
 }
 
-impl<'a> Source<'a> {
-    pub(crate) fn new(name: &'a str, reader: &'a mut dyn Read, ledger: &Ledger) -> Result<Self> {
+impl<'a> Scanner<'a> {
+    pub(crate) fn new(
+        name: &'a str,
+        reader: &'a mut dyn Read,
+        context: &Context<'a>,
+    ) -> Result<Self> {
         Ok(Self {
             name,
             reader,
+            watch: context.watch,
+            polled_at: 0,
             window: Vec::new(),
             base: 0,
             next: 0,
@@ -70,7 +88,7 @@ impl<'a> Source<'a> {
             in_colour_code: false,
             is_drained: false,
             failure: None,
-            reservation: ledger.reserve(Owner::Programs, 0)?,
+            reservation: context.store.ledger().reserve(Owner::Programs, 0)?,
         })
     }
 
@@ -92,6 +110,7 @@ impl<'a> Source<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn fill(&mut self, count: usize) {
         while self.window.len() - self.next < count && !self.is_drained {
             if let Err(error) = self.read_chunk() {
@@ -100,8 +119,22 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// For a loop over pinned text, which reads no chunk: fails if the watch says to stop. It looks
+    /// once for each chunk's worth of text that has been passed.
+    #[inline]
+    pub(crate) fn poll(&mut self) -> Result<()> {
+        let offset = self.base + self.next;
+        if offset.abs_diff(self.polled_at) >= CHUNK {
+            self.polled_at = offset;
+            self.watch.check().inspect_err(|&stopped| self.failure = Some(stopped.into()))?;
+        }
+        Ok(())
+    }
+
     fn read_chunk(&mut self) -> Result<()> {
+        self.watch.check()?;
         let needed = self.pinned.map_or(self.next, |offset| offset - self.base);
+        // A little of what has been passed is kept, for the excerpt in a message.
         let spent = needed.saturating_sub(EXCERPT_BYTES);
         self.window.drain(..spent);
         (self.base, self.next) = (self.base + spent, self.next - spent);
@@ -177,6 +210,14 @@ impl<'a> Source<'a> {
     /// Passes white space and comments, and returns the next byte, or 0 at the end.
     #[inline]
     pub(crate) fn peek(&mut self) -> u8 {
+        match self.window.get(self.next) {
+            Some(&byte) if byte > b' ' && byte != b'/' && byte != b'#' => byte,
+            _ => self.peek_after_space(),
+        }
+    }
+
+    #[inline(never)]
+    fn peek_after_space(&mut self) -> u8 {
         loop {
             match self.peek_raw() {
                 b' ' | b'\t' | b'\r' => self.advance(1),
@@ -193,7 +234,7 @@ impl<'a> Source<'a> {
     }
 
     /// Whether `token` comes next. One that ends in a letter must not go on as a longer word.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn sees(&mut self, token: &str) -> bool {
         let token = token.as_bytes();
         self.peek() == token[0]
@@ -203,7 +244,7 @@ impl<'a> Source<'a> {
             })
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn eat(&mut self, token: &str) -> bool {
         let is_next = self.sees(token);
         if is_next {
@@ -212,12 +253,13 @@ impl<'a> Source<'a> {
         is_next
     }
 
+    #[inline(never)]
     pub(crate) fn expect(&mut self, token: &str) -> Result<()> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(format_args!("`{token}`"))) }
     }
 
     /// The run of ASCII bytes that `belongs` accepts, starting at the very next.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn take_while(&mut self, belongs: impl Fn(u8) -> bool) -> &str {
         let mut len = 0;
         loop {
@@ -281,17 +323,18 @@ impl<'a> Source<'a> {
     }
 
     /// The place of the next token, with the text around it.
-    pub(crate) fn place(&mut self) -> Place {
+    pub(crate) fn excerpt(&mut self) -> Excerpt {
         self.peek();
         self.ahead(EXCERPT_BYTES);
         let column = self.base + self.next - self.line_start;
         let before = column.min(EXCERPT_BYTES / 2).min(self.next);
-        Place::new(self.line, column, before, &self.window[self.next - before..])
+        Excerpt::new(self.line, column, before, &self.window[self.next - before..])
     }
 
     /// Puts the place of the next token on `error`.
+    #[cold]
     pub(crate) fn locate(&mut self, error: Error) -> Error {
-        self.place().annotate(self.name, &error, None)
+        self.excerpt().annotate(self.name, &error, None)
     }
 
     pub(crate) fn invalid(&mut self, message: impl Display) -> Error {
@@ -299,6 +342,11 @@ impl<'a> Source<'a> {
     }
 
     pub(crate) fn expected(&mut self, what: impl Display) -> Error {
+        self.missing(&what)
+    }
+
+    #[cold]
+    fn missing(&mut self, what: &dyn Display) -> Error {
         let reason =
             if self.is_at_end() { ", but the text ends here: is it cut short?" } else { "" };
         self.invalid(format_args!("expected {what}{reason}"))

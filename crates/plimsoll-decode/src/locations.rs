@@ -1,0 +1,71 @@
+//! The locations that an export records. MLIR's are whole call stacks. Of each we keep a name, or
+//! the one line of Python that a user would look at.
+
+use hashbrown::HashMap;
+use smol_str::SmolStr;
+
+use crate::LocationIndex;
+
+#[derive(Debug, Default)]
+pub(crate) struct Locations {
+    aliases: HashMap<SmolStr, LocationIndex>,
+    pub(crate) all: Vec<Loc>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) enum Loc {
+    #[default]
+    Unknown,
+    /// A name and nothing else, which is how arguments are named.
+    Name(SmolStr),
+    /// A line, and whether it is the user's own rather than a library's.
+    Line(SmolStr, bool),
+    /// An alias whose definition comes later.
+    Pending(LocationIndex),
+}
+
+impl Loc {
+    /// The one that a user would rather be shown, or the first if neither is better.
+    pub(crate) fn or(self, other: Self) -> Self {
+        let rank = |location: &Self| match location {
+            Self::Unknown | Self::Name(_) => 0,
+            Self::Line(_, false) => 1,
+            Self::Pending(_) => 2,
+            Self::Line(_, true) => 3,
+        };
+        if rank(&other) > rank(&self) { other } else { self }
+    }
+}
+
+impl Locations {
+    pub(crate) fn origin(&self, index: LocationIndex) -> Option<&str> {
+        match self.resolve(index)? {
+            Loc::Line(line, _) => Some(line),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn name(&self, index: LocationIndex) -> Option<&str> {
+        match self.resolve(index)? {
+            Loc::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    fn resolve(&self, index: LocationIndex) -> Option<&Loc> {
+        let chain = std::iter::successors(self.all.get(index.0), |location| match location {
+            Loc::Pending(next) => self.all.get(next.0),
+            _ => None,
+        });
+        // Aliases may form a cycle, so the chain is cut. JAX's have one or two links.
+        chain.take(16).last()
+    }
+
+    /// The index of `#name`, which need not have been defined yet.
+    pub(crate) fn alias(&mut self, name: SmolStr) -> LocationIndex {
+        *self.aliases.entry(name).or_insert_with(|| {
+            self.all.push(Loc::Pending(LocationIndex(self.all.len())));
+            LocationIndex(self.all.len() - 1)
+        })
+    }
+}
