@@ -3,7 +3,7 @@
 
 use plimsoll_gauge::{Counting, assert_returned, live_bytes, measure};
 use plimsoll_tensor::files::TensorFile;
-use plimsoll_tensor::{DType, Ledger, Limits};
+use plimsoll_tensor::{DType, Ledger, Limits, Watch};
 
 #[global_allocator]
 static HEAP: Counting = Counting;
@@ -20,6 +20,8 @@ fn read_all(input: &[u8], ledger: &Ledger) {
         let (whole, mut first) = (file.read(index), [0; 16]);
         let _ = file.read_as(index, DType::F64);
         let Ok(whole) = whole else { continue };
+        file.verify(index, Watch::never()).expect("a tensor that was read is intact");
+        assert_eq!(file.find(file.entries()[index].key()), Some(index));
         assert_eq!(Ok(whole.ty()), file.entries()[index].ty());
         let (dtype, first) = (whole.ty().dtype(), &mut first[..whole.ty().dtype().width()]);
         if file.read_range(index, 0, dtype, first).is_ok() {

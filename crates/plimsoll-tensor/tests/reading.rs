@@ -4,7 +4,7 @@ use std::path::Path;
 
 use plimsoll_tensor::files::TensorFile;
 use plimsoll_tensor::{
-    Bool, C64, DType, Element, ErrorKind, Ledger, Limits, Result, Tensor, bf16, f16,
+    Bool, C64, DType, Element, ErrorKind, Ledger, Limits, Result, Tensor, Watch, bf16, f16,
 };
 
 fn fixture(name: &str) -> Vec<u8> {
@@ -155,6 +155,73 @@ fn a_bad_header_is_refused_with_its_cause() {
     for (bytes, cause) in cases {
         let message = read_all(bytes).unwrap_err().to_string();
         assert!(message.starts_with("x: ") && message.contains(cause), "{message}");
+    }
+}
+
+/// A safetensors file of `len` bytes of data, with tensors `t0`, `t1`, … at these offsets.
+fn laid_out(ranges: &[(&str, usize, usize)], len: usize) -> Vec<u8> {
+    let field = |(index, &(dtype, begin, end)): (usize, &(&str, usize, usize))| {
+        let (offsets, size) = (format!("[{begin},{end}]"), end - begin);
+        format!(r#""t{index}":{{"dtype":"{dtype}","shape":[{size}],"data_offsets":{offsets}}}"#)
+    };
+    let fields: Vec<_> = ranges.iter().enumerate().map(field).collect();
+    safetensors(&format!("{{{}}}", fields.join(",")), &(0..len as u8).collect::<Vec<_>>())
+}
+
+#[test]
+fn data_that_its_header_does_not_cover_exactly_is_refused() {
+    let cases = [
+        (laid_out(&[("U8", 0, 2), ("U8", 3, 5)], 5), "the 1 bytes before `t1` belong to no tensor"),
+        (laid_out(&[("U8", 1, 5)], 5), "the 1 bytes before `t0`"),
+        (laid_out(&[("U8", 0, 3), ("U8", 2, 5)], 5), "`t0` and `t1` overlap"),
+        (laid_out(&[("U8", 0, 5), ("U8", 0, 5)], 5), "`t0` and `t1` overlap"),
+        (laid_out(&[("U8", 0, 2), ("U8", 2, 5)], 4), "cut short: `t1`"),
+        (laid_out(&[("U8", 0, 2)], 5), "3 more bytes"),
+        (laid_out(&[], 1), "1 more bytes"),
+        (npy("'|u1'", "(2,)", &[1, b'\r', b'\n']), "1 more bytes"),
+    ];
+    for (bytes, cause) in cases {
+        let message = parse("x", bytes).unwrap_err().to_string();
+        assert!(message.starts_with("x: ") && message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn unusual_files_that_are_whole_are_read() {
+    // Out of order, with empty tensors anywhere, and with a type that cannot be read in between.
+    let ranges = [("U8", 4, 6), ("U8", 0, 0), ("F4", 2, 4), ("U8", 5, 5), ("U8", 0, 2)];
+    let file = &mut parse("x", laid_out(&ranges, 6)).unwrap();
+    for (key, bytes) in [("t0", &[4, 5][..]), ("t1", &[]), ("t3", &[]), ("t4", &[0, 1])] {
+        assert_eq!(read(file, key).unwrap().bytes(), bytes);
+    }
+    assert_eq!(file.find("t5"), None);
+    assert!(read_all(laid_out(&[], 0)).unwrap().is_empty());
+
+    let end_to_end = [npy("'|u1'", "(2,)", &[1, 2]), npy("'|u1'", "(1,)", &[3])].concat();
+    assert_eq!(read_all(end_to_end).unwrap()[0].bytes(), [1, 2]);
+}
+
+#[test]
+fn a_member_that_will_be_read_in_ranges_can_be_verified_first() {
+    let verify = |bytes| {
+        let mut file = parse("x", bytes)?;
+        file.verify(file.find("plain").unwrap(), Watch::never())
+    };
+    let mut bytes = fixture("zip64.npz");
+    verify(bytes.clone()).unwrap();
+    let last = bytes.windows(4).rposition(|element| element == 23_f32.to_le_bytes()).unwrap();
+    bytes[last] ^= 1;
+    assert!(verify(bytes).unwrap_err().to_string().contains("checksum is wrong"));
+}
+
+#[test]
+fn a_read_stops_when_its_time_is_up() {
+    let expired = Watch::start(None, Some(std::time::Duration::ZERO));
+    for name in ["stored.npz", "compressed.npz", "metadata.safetensors"] {
+        let mut file = open(name);
+        let index = file.find("plain").unwrap();
+        assert!(file.read_watched(index, DType::F32, &expired).unwrap_err().is_timeout());
+        file.read(index).unwrap();
     }
 }
 

@@ -78,7 +78,7 @@ fn two_writers_do_not_mix() {
 
 #[cfg(unix)]
 #[test]
-fn a_killed_writers_draft_is_taken_over_and_a_link_is_followed() {
+fn a_killed_writers_temporary_file_is_taken_over_and_a_link_is_followed() {
     let folder = tempdir().unwrap();
     let [path, link, draft] =
         ["out", "link", ".out.0.partial"].map(|name| folder.path().join(name));
@@ -88,4 +88,53 @@ fn a_killed_writers_draft_is_taken_over_and_a_link_is_followed() {
     AtomicFile::write_with(&link, |file| file.write_all(b"new")).unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), "new");
     assert!(link.is_symlink() && !draft.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_nothing_is_followed_and_a_loop_is_refused() {
+    let folder = tempdir().unwrap();
+    let [path, link, circle] = ["out", "link", "circle"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink("out", &link).unwrap();
+    std::os::unix::fs::symlink("circle", &circle).unwrap();
+    AtomicFile::write_with(&link, |file| file.write_all(b"new")).unwrap();
+    assert!(link.is_symlink() && fs::read_to_string(&path).unwrap() == "new");
+    assert!(AtomicFile::create(&circle).unwrap_err().to_string().contains("loop"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_descriptor_is_added_to_under_any_name_and_never_replaced() {
+    use std::os::fd::AsRawFd;
+    let folder = tempdir().unwrap();
+    let [log, link] = ["log", "link"].map(|name| folder.path().join(name));
+    fs::write(&log, "earlier").unwrap();
+    let open = fs::File::options().append(true).open(&log).unwrap();
+    let name = |folder: &str, file: &fs::File| format!("{folder}/{}", file.as_raw_fd());
+    std::os::unix::fs::symlink(name("/dev/fd", &open), &link).unwrap();
+    for path in [name("/dev/fd", &open).into(), name("/proc/self/fd", &open).into(), link] {
+        AtomicFile::probe(&path).unwrap();
+        AtomicFile::write_with(&path, |file| file.write_all(b"+")).unwrap();
+    }
+    let input = fs::File::open(&log).unwrap();
+    assert!(AtomicFile::create(name("/dev/fd", &input)).is_err());
+    assert_eq!(fs::read_to_string(&log).unwrap(), "earlier+++");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn every_format_can_be_written_to_a_pipe() {
+    use std::io::Read;
+    use std::os::fd::AsRawFd;
+    let (folder, ty) = (tempdir().unwrap(), TensorType::new(DType::U8, [3]));
+    for name in ["a.npz", "a.npy", "a.safetensors"] {
+        let ((mut reader, writer), path) = (io::pipe().unwrap(), folder.path().join(name));
+        std::os::unix::fs::symlink(format!("/dev/fd/{}", writer.as_raw_fd()), &path).unwrap();
+        save(&path, &[("a", &ty, &[1, 2, 3])], &[]).unwrap();
+        drop(writer);
+        let mut bytes = Vec::new();
+        reader.read_to_end(&mut bytes).unwrap();
+        let file = TensorFile::from_bytes(name, bytes, &Ledger::unlimited(), &Limits::default());
+        assert_eq!(file.unwrap().read(0).unwrap().bytes(), [1, 2, 3]);
+    }
 }

@@ -5,25 +5,29 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use super::destination::{Destination, folder_of};
 use crate::{Error, Result};
 
 /// How many writers may work on one path at once.
-const DRAFTS: usize = 64;
-/// The characters of a name that its draft repeats: few enough for any file system.
+const MAX_WRITERS: usize = 64;
+/// The characters of a name that its temporary file repeats. At four bytes each, they and the
+/// suffix fit the 255 bytes that file systems allow.
 const NAME_PREFIX: usize = 48;
 
 /// A file that takes the place of its path on [`commit`](Self::commit). Dropped before that, it
 /// leaves the path as it was.
 ///
-/// The bytes go to a hidden draft in the same folder. If the process is killed, the next writer of
-/// the same path takes that draft over, so drafts do not pile up. A device or a pipe cannot be
-/// replaced, and is written directly.
+/// The bytes go to a hidden temporary file in the same folder, which is synced and renamed. If the
+/// process is killed, the next writer of the same path takes that file over, so they do not pile
+/// up. A symbolic link stays, and what it points to is replaced. A device, a pipe or a file
+/// descriptor, such as `/dev/stdout`, cannot be replaced, and is written directly.
 #[derive(Debug)]
-#[must_use = "a draft is thrown away unless it is committed"]
+#[must_use = "what was written is thrown away unless it is committed"]
 pub struct AtomicFile {
     file: BufWriter<File>,
     path: PathBuf,
-    draft: Option<PathBuf>,
+    /// Absent if the path is written directly, and after the commit.
+    temporary: Option<PathBuf>,
 }
 
 impl AtomicFile {
@@ -37,6 +41,11 @@ impl AtomicFile {
         // Opening and closing a pipe would end its reader.
         let is_stream = fs::metadata(&path).is_ok_and(|at| !at.is_file() && !at.is_dir());
         if is_stream { Ok(()) } else { Self::create(path).map(drop) }
+    }
+
+    /// Whether `path` is a name of standard output, such as `/dev/stdout`.
+    pub fn is_standard_output(path: &Path) -> bool {
+        matches!(Destination::of(path), Ok(Destination::StandardOutput))
     }
 
     /// Makes `path` hold what `fill` writes.
@@ -54,29 +63,34 @@ impl AtomicFile {
         self.finish().map_err(|error| cannot_write(&self.path, error))
     }
 
+    /// Whether a writer may go back over what it has written.
+    pub(super) fn can_seek(&self) -> bool {
+        self.temporary.is_some()
+    }
+
     fn start(path: &Path) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            let file = BufWriter::new(File::options().write(true).open(path)?);
-            return Ok(Self { file, path: path.to_owned(), draft: None });
-        }
-        // A symbolic link stays, and what it points to is replaced.
-        let path = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
-        let (file, draft) = claim_draft(&path)?;
-        let this = Self { file: BufWriter::new(file), path, draft: Some(draft) };
-        if let Some(existing) = existing {
+        let path = match Destination::of(path)? {
+            Destination::File(path) => path,
+            other => {
+                let file = BufWriter::new(other.open_in_place()?);
+                return Ok(Self { file, path: path.to_owned(), temporary: None });
+            }
+        };
+        let (file, temporary) = claim_temporary(&path)?;
+        if let Ok(existing) = fs::metadata(&path) {
             // Some file systems have no permissions to keep.
-            let _ = this.file.get_ref().set_permissions(existing.permissions());
+            let _ = file.set_permissions(existing.permissions());
         }
-        Ok(this)
+        Ok(Self { file: BufWriter::new(file), path, temporary: Some(temporary) })
     }
 
     fn finish(&mut self) -> io::Result<()> {
         self.file.flush()?;
-        if let Some(draft) = &self.draft {
+        if let Some(temporary) = &self.temporary {
             self.file.get_ref().sync_all()?;
-            fs::rename(draft, &self.path)?;
-            self.draft = None;
+            fs::rename(temporary, &self.path)?;
+            self.temporary = None;
+            sync_folder(folder_of(&self.path))?;
         }
         Ok(())
     }
@@ -100,8 +114,8 @@ impl Seek for AtomicFile {
 
 impl Drop for AtomicFile {
     fn drop(&mut self) {
-        if let Some(draft) = &self.draft {
-            let _ = fs::remove_file(draft);
+        if let Some(temporary) = &self.temporary {
+            let _ = fs::remove_file(temporary);
         }
     }
 }
@@ -110,29 +124,41 @@ pub(super) fn cannot_write(path: &Path, error: io::Error) -> Error {
     Error::from(error).at(format_args!("cannot write {}", path.display()))
 }
 
-/// Takes the first draft of `path` that no living writer has locked.
-fn claim_draft(path: &Path) -> io::Result<(File, PathBuf)> {
+/// A rename is a change to the folder, and a power cut can undo it until the folder is synced.
+fn sync_folder(folder: &Path) -> io::Result<()> {
+    use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};
+    match File::open(folder).and_then(|folder| folder.sync_all()) {
+        // Windows, a folder that may be written but not read, and some network file systems.
+        Err(error) if matches!(error.kind(), PermissionDenied | InvalidInput | Unsupported) => {
+            Ok(())
+        }
+        outcome => outcome,
+    }
+}
+
+/// Takes the first temporary file of `path` that no living writer has locked.
+fn claim_temporary(path: &Path) -> io::Result<(File, PathBuf)> {
     let name = path.file_name().ok_or_else(|| io::Error::other("the path names no file"))?;
     let name: String = name.to_string_lossy().chars().take(NAME_PREFIX).collect();
-    for number in 0..DRAFTS {
-        let draft = path.with_file_name(OsString::from(format!(".{name}.{number}.partial")));
-        let (file, is_new) = match File::create_new(&draft) {
+    for number in 0..MAX_WRITERS {
+        let temporary = path.with_file_name(OsString::from(format!(".{name}.{number}.partial")));
+        let (file, is_new) = match File::create_new(&temporary) {
             Ok(file) => (file, true),
             Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
-            Err(_) => match File::options().write(true).open(&draft) {
+            Err(_) => match File::options().write(true).open(&temporary) {
                 Ok(file) => (file, false),
                 Err(_) => continue,
             },
         };
         let is_ours = match file.try_lock() {
             // Its last holder may have renamed it between the opening and the lock.
-            Ok(()) => is_at(&file, &draft).unwrap_or(is_new),
+            Ok(()) => is_at(&file, &temporary).unwrap_or(is_new),
             Err(TryLockError::WouldBlock) => false,
             Err(TryLockError::Error(_)) => is_new,
         };
         if is_ours {
             file.set_len(0)?;
-            return Ok((file, draft));
+            return Ok((file, temporary));
         }
     }
     Err(io::Error::other("too many other writers are at work on it"))

@@ -1,6 +1,6 @@
 //! Converting elements as they are read. Floats are rounded; nothing else may change a value.
 
-use crate::{DType, Error, Result};
+use crate::{DType, Error, Kind, Result};
 
 /// Any element, exactly.
 #[derive(Clone, Copy)]
@@ -25,45 +25,43 @@ pub(super) fn cast(from: DType, source: &[u8], to: DType, target: &mut [u8]) -> 
 
 impl Number {
     fn read(dtype: DType, bytes: &[u8]) -> Self {
-        match dtype {
-            DType::Bool => Self::Integer((bytes[0] != 0).into()),
-            _ if dtype.is_float() => Self::Real(dtype.read_float(bytes)),
-            _ if dtype.is_complex() => {
+        match dtype.kind() {
+            Kind::Bool => Self::Integer((bytes[0] != 0).into()),
+            Kind::Signed | Kind::Unsigned => Self::Integer(dtype.read_integer(bytes)),
+            Kind::Float(_) => Self::Real(dtype.read_float(bytes)),
+            Kind::Complex(_) => {
                 let (part, (real, imaginary)) =
                     (dtype.real_part(), bytes.split_at(bytes.len() / 2));
                 Self::Complex(part.read_float(real), part.read_float(imaginary))
             }
-            _ => Self::Integer(dtype.read_integer(bytes)),
         }
     }
 
+    /// Fails if `dtype` cannot hold the number.
     fn write(self, dtype: DType, bytes: &mut [u8]) -> Option<()> {
         let (real, imaginary) = match self {
             Self::Integer(value) => (value as f64, 0.0),
             Self::Real(value) => (value, 0.0),
             Self::Complex(real, imaginary) => (real, imaginary),
         };
-        if dtype.is_complex() {
-            let (real_bytes, imaginary_bytes) = bytes.split_at_mut(bytes.len() / 2);
-            write_float(real, dtype.real_part(), real_bytes);
-            write_float(imaginary, dtype.real_part(), imaginary_bytes);
-            return Some(());
+        match dtype.kind() {
+            Kind::Complex(_) => {
+                let (real_bytes, imaginary_bytes) = bytes.split_at_mut(bytes.len() / 2);
+                write_float(real, dtype.real_part(), real_bytes);
+                write_float(imaginary, dtype.real_part(), imaginary_bytes);
+                Some(())
+            }
+            Kind::Float(_) => (imaginary == 0.0).then(|| write_float(real, dtype, bytes)),
+            Kind::Bool | Kind::Signed | Kind::Unsigned => {
+                let whole = match self {
+                    Self::Integer(value) => value,
+                    _ => (imaginary == 0.0 && real.fract() == 0.0).then_some(real as i128)?,
+                };
+                let lowest = if dtype.is_signed() { -(1 << (dtype.bits() - 1)) } else { 0 };
+                let fits = (lowest..lowest + (1 << dtype.bits())).contains(&whole);
+                fits.then(|| bytes.copy_from_slice(&whole.to_le_bytes()[..bytes.len()]))
+            }
         }
-        if imaginary != 0.0 {
-            return None;
-        }
-        if dtype.is_float() {
-            write_float(real, dtype, bytes);
-            return Some(());
-        }
-        let whole = match self {
-            Self::Integer(value) => value,
-            _ => (real.fract() == 0.0).then_some(real as i128)?,
-        };
-        let bits = if dtype == DType::Bool { 1 } else { 8 * bytes.len() };
-        let lowest = if dtype.is_signed() { -(1 << (bits - 1)) } else { 0 };
-        let fits = (lowest..lowest + (1 << bits)).contains(&whole);
-        fits.then(|| bytes.copy_from_slice(&whole.to_le_bytes()[..bytes.len()]))
     }
 }
 

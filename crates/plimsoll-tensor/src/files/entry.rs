@@ -4,6 +4,9 @@ use get_size2::GetSize;
 
 use crate::{DType, DYNAMIC, Error, Limits, Result, TensorType};
 
+/// A tensor to save: its key, its type and its row-major bytes.
+pub type Named<'a> = (&'a str, &'a TensorType, &'a [u8]);
+
 /// One tensor of a [`TensorFile`](super::TensorFile), without its data.
 #[derive(Debug)]
 pub struct Entry {
@@ -75,15 +78,18 @@ impl Stored {
         ty.check(limits)?;
         Ok(Self { ty, start: 0, header: 0, big_endian: false, column_major: false, member: None })
     }
+}
 
-    /// Refuses a claim that the `available` bytes do not back, before anything is allocated for it.
-    pub(super) fn check_backed(&self, available: u64) -> Result<()> {
-        let (ty, needed) = (&self.ty, self.ty.bytes());
-        if needed as u64 > available {
-            let message =
-                format!("cut short: {ty} needs {needed} bytes, and there are {available}");
-            return Err(Error::invalid(message));
-        }
-        Ok(())
-    }
+/// The error for a file that is longer than its header says.
+pub(super) fn surplus(bytes: u64) -> Error {
+    Error::invalid(format!(
+        "damaged: it has {bytes} more bytes than its header accounts for, as after a copy that \
+         converted line ends"
+    ))
+}
+
+pub(super) fn pickled() -> Error {
+    Error::unsupported(
+        "this is a pickle, which is never loaded; save the arrays as safetensors or npz",
+    )
 }

@@ -5,18 +5,21 @@
 
 mod atomic;
 mod cast;
+mod destination;
 mod entry;
+mod headers;
 mod npy;
 mod npz;
 mod reader;
 mod safetensors;
 mod transfer;
+mod watched;
 mod writer;
 
 #[doc(hidden)]
 pub use atomic::AtomicFile;
-pub use entry::Entry;
+pub use entry::{Entry, Named};
 pub use reader::TensorFile;
 #[doc(hidden)]
 pub use writer::Format;
-pub use writer::{Named, save};
+pub use writer::save;

@@ -1,37 +1,37 @@
 //! NumPy's npy format: a magic string, a Python dictionary, and the elements.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
-use super::entry::Stored;
+use super::entry::{Stored, surplus};
 use crate::{DType, Error, Limits, Result, TensorType};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// All that version 1 allows. Only record types, which are refused anyway, need more.
 const MAX_HEADER_BYTES: usize = u16::MAX as usize;
 
-/// NumPy's kind and width, without the byte order.
-pub(super) fn code(dtype: DType) -> Option<&'static str> {
-    Some(match dtype {
-        DType::Bool => "b1",
-        DType::I8 => "i1",
-        DType::I16 => "i2",
-        DType::I32 => "i4",
-        DType::I64 => "i8",
-        DType::U8 => "u1",
-        DType::U16 => "u2",
-        DType::U32 => "u4",
-        DType::U64 => "u8",
-        DType::F16 => "f2",
-        DType::F32 => "f4",
-        DType::F64 => "f8",
-        DType::C64 => "c8",
-        DType::C128 => "c16",
-        _ => return None,
-    })
+/// Reads the header of a file of `len` bytes, and checks that the elements fill the rest.
+pub(super) fn read_file_header(
+    file: &mut (impl Read + Seek),
+    len: u64,
+    limits: &Limits,
+) -> Result<Stored> {
+    let stored = read_header(file, len, limits)?;
+    let end = stored.header + stored.ty.bytes() as u64;
+    if end < len {
+        // Calls of `np.save` on one open file leave arrays end to end, and `np.load` gives the
+        // first. Anything else after the elements means that they may have been shifted.
+        let mut next = Vec::new();
+        file.seek(SeekFrom::Start(end))?;
+        file.take(MAGIC.len() as u64).read_to_end(&mut next)?;
+        if next != MAGIC {
+            return Err(surplus(len - end));
+        }
+    }
+    Ok(stored)
 }
 
-/// Reads the header of an array that has `len` bytes in all.
-pub(super) fn read_header(file: &mut impl Read, len: u64, limits: &Limits) -> Result<Stored> {
+/// Reads the header of an array that has at most `len` bytes in all.
+pub(super) fn read_header(file: &mut dyn Read, len: u64, limits: &Limits) -> Result<Stored> {
     let mut start = [0; 8];
     read_part(file, &mut start)?;
     if !start.starts_with(MAGIC) {
@@ -53,11 +53,16 @@ pub(super) fn read_header(file: &mut impl Read, len: u64, limits: &Limits) -> Re
     read_part(file, &mut text)?;
     let header = (start.len() + size_width + size) as u64;
     let stored = Stored { header, ..parse(&String::from_utf8_lossy(&text), limits)? };
-    stored.check_backed(len.saturating_sub(header))?;
+    // A claim that the file does not back is refused before anything is allocated for it.
+    let (ty, needed, available) = (&stored.ty, stored.ty.bytes(), len.saturating_sub(header));
+    if needed as u64 > available {
+        let message = format!("cut short: {ty} needs {needed} bytes, and there are {available}");
+        return Err(Error::invalid(message));
+    }
     Ok(stored)
 }
 
-fn read_part(file: &mut impl Read, part: &mut [u8]) -> Result<()> {
+fn read_part(file: &mut dyn Read, part: &mut [u8]) -> Result<()> {
     file.read_exact(part).map_err(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => Error::invalid("cut short in its npy header"),
         _ => error.into(),
@@ -99,10 +104,10 @@ fn parse(text: &str, limits: &Limits) -> Result<Stored> {
 }
 
 fn dtype_of(descr: &str) -> Result<DType> {
-    match DType::ALL.iter().find(|&&dtype| code(dtype) == Some(descr)) {
+    match DType::ALL.iter().find(|dtype| dtype.spellings().npy == Some(descr)) {
         Some(&dtype) => Ok(dtype),
         // NumPy has no bfloat16, and saves JAX's as two opaque bytes.
-        None if descr == "V2" || descr == "bfloat16" => Ok(DType::BF16),
+        None if descr == "V2" || descr == DType::BF16.spellings().numpy => Ok(DType::BF16),
         None if descr.starts_with('O') => Err(Error::unsupported(
             "it holds pickled Python objects, which are never loaded; save each array under a key \
              of its own",
@@ -111,8 +116,8 @@ fn dtype_of(descr: &str) -> Result<DType> {
     }
 }
 
-pub(super) fn write(out: &mut impl Write, ty: &TensorType, bytes: &[u8]) -> io::Result<()> {
-    let code = code(ty.dtype()).ok_or(io::ErrorKind::InvalidInput)?;
+pub(super) fn write(out: &mut dyn Write, ty: &TensorType, bytes: &[u8]) -> io::Result<()> {
+    let code = ty.dtype().spellings().npy.ok_or(io::ErrorKind::InvalidInput)?;
     let order = if ty.dtype().width() == 1 { '|' } else { '<' };
     let shape: String = ty.shape().iter().map(|size| format!("{size}, ")).collect();
     let mut header =

@@ -7,9 +7,10 @@ use zip::result::ZipError;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::entry::{Member, Stored};
-use super::reader::Headers;
-use super::{Entry, Named, npy};
+use super::atomic::AtomicFile;
+use super::entry::{Entry, Member, Named, Stored, pickled};
+use super::headers::Headers;
+use super::npy;
 use crate::{Error, Limits, Reservation, Result};
 
 pub(super) const MAGIC: &[u8] = b"PK";
@@ -33,14 +34,14 @@ pub(super) fn read_headers(
         let mut member = archive.by_index_raw(index).map_err(damaged)?;
         let name = String::from_utf8_lossy(member.name_raw()).into_owned();
         if name.ends_with(".pkl") {
-            return Err(super::reader::pickled());
+            return Err(pickled());
         }
         if !member.is_dir() {
             let key = name.strip_suffix(".npy").unwrap_or(&name).into();
             entries.push(Entry { key, stored: locate(&mut member, file_len, room, limits) });
         }
     }
-    Ok(Headers { entries, metadata: Vec::new() })
+    Headers::new(entries, Vec::new())
 }
 
 fn locate(
@@ -81,9 +82,22 @@ fn damaged(error: ZipError) -> Error {
     Error::invalid(format!("damaged or cut short: {error}"))
 }
 
-pub(super) fn write(out: &mut (impl Write + Seek), tensors: &[Named<'_>]) -> io::Result<()> {
+pub(super) fn write(out: &mut AtomicFile, tensors: &[Named<'_>]) -> io::Result<()> {
+    let can_seek = out.can_seek();
     let mut out = UntilFailure { out, failure: None, position: 0, end: 0 };
-    let mut archive = ZipWriter::new(&mut out);
+    // A member's size and checksum go before it if the writer can go back, as more readers expect.
+    if can_seek {
+        write_members(ZipWriter::new(&mut out), tensors)?;
+    } else {
+        write_members(ZipWriter::new_stream(&mut out), tensors)?;
+    }
+    out.failure.map_or(Ok(()), Err)
+}
+
+fn write_members(
+    mut archive: ZipWriter<impl Write + Seek>,
+    tensors: &[Named<'_>],
+) -> io::Result<()> {
     for (key, ty, bytes) in tensors {
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Stored)
@@ -92,7 +106,7 @@ pub(super) fn write(out: &mut (impl Write + Seek), tensors: &[Named<'_>]) -> io:
         npy::write(&mut archive, ty, bytes)?;
     }
     archive.finish()?;
-    out.failure.map_or(Ok(()), Err)
+    Ok(())
 }
 
 /// Keeps the first failure to itself and discards what follows. A `ZipWriter` that has seen a

@@ -4,17 +4,21 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
-use super::entry::Stored;
+use super::entry::{Entry, Stored, pickled};
+use super::headers::Headers;
 use super::transfer::transfer;
-use super::{Entry, npy, npz, safetensors};
-use crate::{DType, Error, ErrorKind, Ledger, Limits, Owner, Reservation, Result, Tensor};
+use super::watched::Watched;
+use super::{npy, npz, safetensors};
+use crate::{DType, Error, ErrorKind, Ledger, Limits, Owner, Reservation, Result, Tensor, Watch};
 
-trait Source: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Source for T {}
+/// A file on disk or in memory.
+trait ReadSeek: Read + Seek + Send {}
+impl<T: Read + Seek + Send> ReadSeek for T {}
 
 /// A safetensors, npy or npz file whose headers have been read. Its format is told by its content.
 ///
@@ -22,21 +26,21 @@ impl<T: Read + Seek + Send> Source for T {}
 /// if it is out of range.
 pub struct TensorFile {
     path: PathBuf,
-    source: Box<dyn Source>,
+    /// Never locked, since every read has `&mut self`. The mutex only makes a file `Sync`, and
+    /// with it a binder that holds one.
+    source: Mutex<Box<dyn ReadSeek>>,
     headers: Headers,
     reservation: Reservation,
-}
-
-pub(super) struct Headers {
-    pub(super) entries: Vec<Entry>,
-    pub(super) metadata: Vec<(String, String)>,
 }
 
 impl TensorFile {
     /// Opens `path`. `ledger` counts its headers, and each tensor that is read.
     #[doc(hidden)]
     pub fn open(path: impl AsRef<Path>, ledger: &Ledger, limits: &Limits) -> Result<Self> {
-        let path = path.as_ref();
+        Self::open_path(path.as_ref(), ledger, limits)
+    }
+
+    fn open_path(path: &Path, ledger: &Ledger, limits: &Limits) -> Result<Self> {
         let cannot_read = |error: Error| error.at(format_args!("cannot read {}", path.display()));
         let kind = path.metadata().map_err(|error| cannot_read(error.into()))?.file_type();
         if !kind.is_file() {
@@ -63,20 +67,24 @@ impl TensorFile {
 
     fn new(
         path: &Path,
-        mut source: Box<dyn Source>,
+        mut source: Box<dyn ReadSeek>,
         ledger: &Ledger,
         limits: &Limits,
     ) -> Result<Self> {
         let mut reservation = ledger.reserve(Owner::Data, 0)?;
         let mut read = || {
-            let mut headers = Headers::read(path, &mut source, &mut reservation, limits)?;
-            headers.settle(path)?;
+            let mut headers = read_headers(path, &mut source, &mut reservation, limits)?;
+            for entry in &mut headers.entries {
+                if let Err(error) = &entry.stored {
+                    entry.stored = Err(place(error.clone(), path, entry));
+                }
+            }
             let own = path.as_os_str().len() + size_of_val(&*source);
             reservation.resize(own + headers.heap_bytes())?;
             Ok(headers)
         };
         let headers = read().map_err(|error: Error| error.at(path.display()))?;
-        Ok(Self { path: path.to_owned(), source, headers, reservation })
+        Ok(Self { path: path.to_owned(), source: Mutex::new(source), headers, reservation })
     }
 
     /// The path that was opened.
@@ -91,12 +99,12 @@ impl TensorFile {
 
     /// The index of the tensor with exactly this key.
     pub fn find(&self, key: &str) -> Option<usize> {
-        self.entries().iter().position(|entry| entry.key() == key)
+        self.headers.find(key)
     }
 
     /// A value of a safetensors file's metadata.
     pub fn metadata(&self, key: &str) -> Option<&str> {
-        self.headers.metadata.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+        self.headers.metadata(key)
     }
 
     /// Every key and value of a safetensors file's metadata.
@@ -119,20 +127,85 @@ impl TensorFile {
     /// Reads a tensor, converted to `dtype`. Floats are rounded to the nearest; a value that an
     /// integer or real type cannot hold is an error.
     pub fn read_as(&mut self, index: usize, dtype: DType) -> Result<Tensor> {
+        self.read_watched(index, dtype, Watch::never())
+    }
+
+    /// As [`read_as`](Self::read_as), but it gives up when `watch` says to stop.
+    #[doc(hidden)]
+    pub fn read_watched(&mut self, index: usize, dtype: DType, watch: &Watch) -> Result<Tensor> {
         let entry = &self.entries()[index];
         let mut tensor =
             Tensor::zeroed(entry.ty()?.with_dtype(dtype), self.reservation.ledger(), Owner::Data)
                 .map_err(|error| place(error, &self.path, entry))?;
-        self.read_into(index, dtype, tensor.bytes_mut())?;
+        self.read_into_watched(index, dtype, tensor.bytes_mut(), watch)?;
         Ok(tensor)
     }
 
     /// As [`read_as`](Self::read_as), into bytes that exist already.
     pub fn read_into(&mut self, index: usize, dtype: DType, target: &mut [u8]) -> Result<()> {
-        let entry = &self.headers.entries[index];
-        let ledger = self.reservation.ledger();
-        read_whole(&mut self.source, entry.stored()?, dtype, target, ledger)
-            .map_err(|error| place(error, &self.path, entry))
+        self.read_into_watched(index, dtype, target, Watch::never())
+    }
+
+    /// As [`read_into`](Self::read_into), but it gives up when `watch` says to stop.
+    #[doc(hidden)]
+    pub fn read_into_watched(
+        &mut self,
+        index: usize,
+        dtype: DType,
+        target: &mut [u8],
+        watch: &Watch,
+    ) -> Result<()> {
+        self.read_whole(index, watch, &mut |from, stored| {
+            let ty = stored.ty.with_dtype(dtype);
+            if ty.bytes() != target.len() {
+                let message = format!("{ty} has {} bytes, not {}", ty.bytes(), target.len());
+                return Err(Error::invalid(message));
+            }
+            transfer(from, stored, dtype, target)
+        })
+    }
+
+    /// Checks a tensor against its checksum, if the format has one, and keeps none of it. Whoever
+    /// will read it [in ranges](Self::read_range) calls this first, since a range has no checksum.
+    #[doc(hidden)]
+    pub fn verify(&mut self, index: usize, watch: &Watch) -> Result<()> {
+        if self.entries()[index].stored()?.member.is_none() {
+            return Ok(());
+        }
+        self.read_whole(index, watch, &mut |from, stored| skip(from, stored.ty.bytes() as u64))
+    }
+
+    /// Has `consume` read all the stored elements of a tensor, then checks any checksum.
+    fn read_whole(
+        &mut self,
+        index: usize,
+        watch: &Watch,
+        consume: &mut dyn FnMut(&mut dyn Read, &Stored) -> Result<()>,
+    ) -> Result<()> {
+        let (entry, source) = (&self.headers.entries[index], exclusive(&mut self.source));
+        let stored = entry.stored()?;
+        let mut read = |from: &mut dyn Read| {
+            skip(from, stored.header)?;
+            consume(&mut Watched(from, watch), stored)
+        };
+        let mut open_and_read = || {
+            source.seek(SeekFrom::Start(stored.start))?;
+            let Some(member) = stored.member else { return read(source) };
+            let mut read_checked = |from: &mut dyn Read| {
+                let mut from = CrcReader::new(from);
+                read(&mut from)?;
+                let is_intact = from.crc().sum() == member.checksum;
+                is_intact
+                    .then_some(())
+                    .ok_or_else(|| Error::invalid("damaged: its checksum is wrong"))
+            };
+            let Some(len) = member.deflated_len else { return read_checked(source) };
+            let _inflater = self.reservation.ledger().reserve(Owner::Data, npz::INFLATER_BYTES)?;
+            read_checked(&mut DeflateDecoder::new(source.take(len)))
+        };
+        // A read that was stopped fails like any other, and the watch has the reason.
+        let explain = |error| watch.check().map_or_else(Error::from, |()| error);
+        open_and_read().map_err(|error| place(explain(error), &self.path, entry))
     }
 
     /// Fills `target` with the elements from row-major position `first` on, converted to `dtype`.
@@ -159,8 +232,9 @@ impl TensorFile {
                 return Err(Error::invalid(message));
             }
             let skipped = stored.header + (first * ty.dtype().width()) as u64;
-            self.source.seek(SeekFrom::Start(stored.start + skipped))?;
-            transfer(&mut self.source, stored, dtype, target)
+            let source = exclusive(&mut self.source);
+            source.seek(SeekFrom::Start(stored.start + skipped))?;
+            transfer(source, stored, dtype, target)
         };
         read().map_err(|error| place(error, &self.path, entry))
     }
@@ -172,100 +246,51 @@ impl fmt::Debug for TensorFile {
     }
 }
 
-impl Headers {
-    fn read(
-        path: &Path,
-        source: &mut Box<dyn Source>,
-        room: &mut Reservation,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let len = source.seek(SeekFrom::End(0))?;
-        let mut start = [0; 24];
-        let start = &mut start[..len.min(24) as usize];
-        source.rewind()?;
-        source.read_exact(start)?;
-        source.rewind()?;
-        // A safetensors file starts with a length, which may look like any magic, so it goes first.
-        if matches!(start, [_, _, _, _, _, _, 0, 0, b'{', ..]) {
-            safetensors::read_headers(source, len, room, limits)
-        } else if start.starts_with(npy::MAGIC) {
-            let key = path.file_stem().unwrap_or_default().to_string_lossy().into();
-            let stored = Ok(npy::read_header(source, len, limits)?);
-            Ok(Self { entries: vec![Entry { key, stored }], metadata: Vec::new() })
-        } else if start.starts_with(npz::MAGIC) {
-            npz::read_headers(source, len, room, limits)
-        } else {
-            Err(match start {
-                [] => Error::invalid("the file is empty"),
-                [0x80, 2..=5, ..] => pickled(),
-                _ if start.starts_with(b"version https://git-lfs") => {
-                    Error::invalid("this is a Git LFS pointer: fetch the file with `git lfs pull`")
-                }
-                _ => Error::invalid("not a safetensors, npy or npz file, or a damaged one"),
-            })
-        }
-    }
-
-    /// Refuses a key that is given twice, and gives each entry's error its place.
-    fn settle(&mut self, path: &Path) -> Result<()> {
-        let mut keys: Vec<_> = self.entries.iter().map(Entry::key).collect();
-        keys.sort_unstable();
-        if let Some(pair) = keys.windows(2).find(|pair| pair[0] == pair[1]) {
-            return Err(Error::invalid(format!("the key `{}` is given twice", pair[0])));
-        }
-        for entry in &mut self.entries {
-            if let Err(error) = &entry.stored {
-                entry.stored = Err(place(error.clone(), path, entry));
+/// Tells the format by the first bytes, and reads its headers. `room` pays for parsing them.
+fn read_headers(
+    path: &Path,
+    source: &mut Box<dyn ReadSeek>,
+    room: &mut Reservation,
+    limits: &Limits,
+) -> Result<Headers> {
+    const GIT_LFS: &[u8] = b"version https://git-lfs";
+    let len = source.seek(SeekFrom::End(0))?;
+    let mut start = [0; GIT_LFS.len()];
+    let start = &mut start[..len.min(GIT_LFS.len() as u64) as usize];
+    source.rewind()?;
+    source.read_exact(start)?;
+    source.rewind()?;
+    // A safetensors file starts with a length, which may look like any magic, so it goes first.
+    if matches!(start, [_, _, _, _, _, _, 0, 0, b'{', ..]) {
+        safetensors::read_headers(source, len, room, limits)
+    } else if start.starts_with(npy::MAGIC) {
+        let key = path.file_stem().unwrap_or_default().to_string_lossy().into();
+        let stored = Ok(npy::read_file_header(source, len, limits)?);
+        Headers::new(vec![Entry { key, stored }], Vec::new())
+    } else if start.starts_with(npz::MAGIC) {
+        npz::read_headers(source, len, room, limits)
+    } else {
+        Err(match &*start {
+            [] => Error::invalid("the file is empty"),
+            // The opcode that gives a pickle's protocol, and the protocols that have it.
+            [0x80, 2..=5, ..] => pickled(),
+            GIT_LFS => {
+                Error::invalid("this is a Git LFS pointer: fetch the file with `git lfs pull`")
             }
-        }
-        self.entries.shrink_to_fit();
-        Ok(())
-    }
-
-    fn heap_bytes(&self) -> usize {
-        let entries = self.entries.iter().map(|entry| size_of::<Entry>() + entry.heap_bytes());
-        entries.sum::<usize>() + get_size2::GetSize::get_heap_size(&self.metadata)
+            _ => Error::invalid("not a safetensors, npy or npz file, or a damaged one"),
+        })
     }
 }
 
-fn read_whole(
-    source: &mut Box<dyn Source>,
-    stored: &Stored,
-    dtype: DType,
-    target: &mut [u8],
-    ledger: &Ledger,
-) -> Result<()> {
-    let ty = stored.ty.with_dtype(dtype);
-    if ty.bytes() != target.len() {
-        return Err(Error::invalid(format!("{ty} has {} bytes, not {}", ty.bytes(), target.len())));
-    }
-    source.seek(SeekFrom::Start(stored.start))?;
-    let mut read = |from: &mut dyn Read| {
-        io::copy(&mut from.take(stored.header), &mut io::sink())?;
-        transfer(from, stored, dtype, target)
-    };
-    let Some(member) = stored.member else { return read(source) };
-    let mut read_checked = |from: &mut dyn Read| {
-        let mut from = CrcReader::new(from);
-        read(&mut from)?;
-        let is_intact = from.crc().sum() == member.checksum;
-        is_intact.then_some(()).ok_or_else(|| Error::invalid("damaged: its checksum is wrong"))
-    };
-    match member.deflated_len {
-        None => read_checked(source),
-        Some(len) => {
-            let _inflater = ledger.reserve(Owner::Data, npz::INFLATER_BYTES)?;
-            read_checked(&mut DeflateDecoder::new(source.take(len)))
-        }
-    }
+fn exclusive<T>(mutex: &mut Mutex<T>) -> &mut T {
+    mutex.get_mut().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn skip(source: &mut dyn Read, bytes: u64) -> Result<()> {
+    io::copy(&mut source.take(bytes), &mut io::sink())?;
+    Ok(())
 }
 
 fn place(error: Error, path: &Path, entry: &Entry) -> Error {
     error.at(format_args!("{}: `{}`", path.display(), entry.key))
-}
-
-pub(super) fn pickled() -> Error {
-    Error::unsupported(
-        "this is a pickle, which is never loaded; save the arrays as safetensors or npz",
-    )
 }

@@ -1,4 +1,8 @@
 //! The safetensors format: a length, a JSON header, and the tensors' bytes.
+//!
+//! ```text
+//! | 8 bytes: N | N bytes: {"w":{"dtype":"F32","shape":[2],"data_offsets":[0,8]},…} | the data |
+//! ```
 
 use std::collections::BTreeMap;
 use std::fmt;
@@ -6,11 +10,9 @@ use std::io::{self, Read, Write};
 
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::json;
 
-use super::entry::Stored;
-use super::reader::Headers;
-use super::{Entry, Named};
+use super::entry::{Entry, Named, Stored, surplus};
+use super::headers::Headers;
 use crate::{DType, Error, Limits, Reservation, Result};
 
 pub(super) const METADATA_KEY: &str = "__metadata__";
@@ -18,26 +20,6 @@ pub(super) const METADATA_KEY: &str = "__metadata__";
 const MAX_HEADER_BYTES: u64 = 100_000_000;
 /// The most heap that a byte of header takes while it is parsed: `0,` becomes a `usize`.
 const PARSED_PER_BYTE: usize = 12;
-
-pub(super) fn code(dtype: DType) -> Option<&'static str> {
-    Some(match dtype {
-        DType::Bool => "BOOL",
-        DType::I8 => "I8",
-        DType::I16 => "I16",
-        DType::I32 => "I32",
-        DType::I64 => "I64",
-        DType::U8 => "U8",
-        DType::U16 => "U16",
-        DType::U32 => "U32",
-        DType::U64 => "U64",
-        DType::F16 => "F16",
-        DType::BF16 => "BF16",
-        DType::F32 => "F32",
-        DType::F64 => "F64",
-        DType::C64 => "C64",
-        _ => return None,
-    })
-}
 
 /// The header in the order of its text, with any key that is given twice.
 #[derive(Default)]
@@ -73,7 +55,7 @@ impl<'de> Visitor<'de> for Header {
 }
 
 pub(super) fn read_headers(
-    file: &mut impl Read,
+    file: &mut dyn Read,
     file_len: u64,
     room: &mut Reservation,
     limits: &Limits,
@@ -97,19 +79,53 @@ pub(super) fn read_headers(
         .deserialize_map(Header::default())
         .and_then(|header| parser.end().map(|()| header))
         .map_err(|error| Error::invalid(format!("bad safetensors header: {error}")))?;
+    check_coverage(&header.tensors, rest - len)?;
     let entry = |(key, description): (String, Description)| Entry {
         key: key.into(),
         stored: description.locate(8 + len, rest - len, limits),
     };
-    Ok(Headers {
-        entries: header.tensors.into_iter().map(entry).collect(),
-        metadata: header.metadata.into_iter().flatten().collect(),
-    })
+    let metadata = header.metadata.into_iter().flatten().collect();
+    Headers::new(header.tensors.into_iter().map(entry).collect(), metadata)
+}
+
+/// Every byte of the data must belong to exactly one tensor. The format has no checksum, so this
+/// is the only sign that bytes were added or lost, as in a conversion of line ends, after which
+/// every later tensor would be read from the wrong place.
+///
+/// Tensors may be listed in any order. One of a type that we cannot read still covers its bytes,
+/// and an empty one covers none, wherever it claims to be.
+fn check_coverage(tensors: &[(String, Description)], data_len: u64) -> Result<()> {
+    let mut ranges: Vec<_> = (tensors.iter())
+        .map(|(key, description)| (description.data_offsets, key.as_str()))
+        .filter(|((begin, end), _)| begin < end)
+        .collect();
+    ranges.sort_unstable();
+    let (mut covered, mut previous) = (0, "");
+    for ((begin, end), key) in ranges {
+        let fault = if end > data_len {
+            format!("cut short: `{key}` ends at byte {end} of the data, and there are {data_len}")
+        } else if begin < covered && key == previous {
+            format!("the key `{key}` is given twice")
+        } else if begin < covered {
+            format!("damaged: `{previous}` and `{key}` overlap")
+        } else if begin > covered {
+            format!("damaged: the {} bytes before `{key}` belong to no tensor", begin - covered)
+        } else {
+            (covered, previous) = (end, key);
+            continue;
+        };
+        return Err(Error::invalid(fault));
+    }
+    if covered < data_len {
+        return Err(surplus(data_len - covered));
+    }
+    Ok(())
 }
 
 impl Description {
     fn locate(&self, data_start: u64, data_len: u64, limits: &Limits) -> Result<Stored> {
-        let dtype = DType::ALL.iter().find(|&&dtype| code(dtype) == Some(&self.dtype));
+        let is_named = |dtype: &&DType| dtype.spellings().safetensors == Some(&self.dtype);
+        let dtype = DType::ALL.iter().find(is_named);
         let unknown = || Error::unsupported(format!("the type {} is not supported", self.dtype));
         let stored = Stored::new(*dtype.ok_or_else(unknown)?, &self.shape, limits)?;
         let (ty, (begin, end)) = (&stored.ty, self.data_offsets);
@@ -117,33 +133,37 @@ impl Description {
             let message = format!("{ty} has {} bytes, but lies at {begin}..{end}", ty.bytes());
             return Err(Error::invalid(message));
         }
-        stored.check_backed(data_len.saturating_sub(begin))?;
         Ok(Stored { start: data_start + begin.min(data_len), ..stored })
     }
 }
 
 pub(super) fn write(
-    out: &mut impl Write,
+    out: &mut dyn Write,
     tensors: &[Named<'_>],
     metadata: &[(&str, &str)],
 ) -> io::Result<()> {
     // Widest first, so that a reader that maps the file finds every tensor aligned.
     let mut tensors: Vec<_> = tensors.iter().collect();
     tensors.sort_by_key(|(_, ty, _)| usize::MAX - ty.dtype().width());
-    let mut fields = Vec::with_capacity(tensors.len() + 1);
+    let mut header = b"{".to_vec();
     if !metadata.is_empty() {
-        let metadata: BTreeMap<_, _> = metadata.iter().copied().collect();
-        fields.push(format!("{}:{}", json!(METADATA_KEY), json!(metadata)));
+        write!(header, "\"{METADATA_KEY}\":")?;
+        serde_json::to_writer(&mut header, &metadata.iter().copied().collect::<BTreeMap<_, _>>())?;
     }
-    let mut offset = 0;
+    let mut begin = 0;
     for (key, ty, bytes) in &tensors {
-        let range = [offset, offset + bytes.len()];
-        let about =
-            json!({ "dtype": code(ty.dtype()), "shape": ty.shape(), "data_offsets": range });
-        fields.push(format!("{}:{about}", json!(key)));
-        offset += bytes.len();
+        if header.len() > 1 {
+            header.push(b',');
+        }
+        let dtype = ty.dtype().spellings().safetensors.ok_or(io::ErrorKind::InvalidInput)?;
+        let end = begin + bytes.len();
+        serde_json::to_writer(&mut header, key)?;
+        write!(header, r#":{{"data_offsets":[{begin},{end}],"dtype":"{dtype}","shape":"#)?;
+        serde_json::to_writer(&mut header, ty.shape())?;
+        header.push(b'}');
+        begin = end;
     }
-    let mut header = format!("{{{}}}", fields.join(",")).into_bytes();
+    header.push(b'}');
     header.resize(header.len().next_multiple_of(8), b' ');
     out.write_all(&(header.len() as u64).to_le_bytes())?;
     out.write_all(&header)?;

@@ -44,6 +44,7 @@ pub(super) fn transfer(
     Ok(())
 }
 
+/// Makes elements little-endian, and booleans 0 or 1.
 fn normalize(stored: &Stored, bytes: &mut [u8]) {
     if stored.big_endian {
         bytes.chunks_exact_mut(stored.ty.dtype().real_part().width()).for_each(<[u8]>::reverse);
@@ -53,7 +54,8 @@ fn normalize(stored: &Stored, bytes: &mut [u8]) {
     }
 }
 
-/// Walks a shape with its first axis fastest.
+/// Walks a shape with its first axis fastest, as Fortran order stores it. For the shape `[2, 3]`
+/// it visits the row-major positions 0, 3, 1, 4, 2, 5.
 struct ColumnMajor<'a> {
     shape: &'a [usize],
     strides: Dims,

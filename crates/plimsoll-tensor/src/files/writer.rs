@@ -5,11 +5,8 @@ use std::io::Write;
 use std::path::Path;
 
 use super::atomic::cannot_write;
-use super::{AtomicFile, npy, npz, safetensors};
-use crate::{DType, Error, Result, TensorType};
-
-/// A tensor to save: its key, its type and its row-major bytes.
-pub type Named<'a> = (&'a str, &'a TensorType, &'a [u8]);
+use super::{AtomicFile, Named, npy, npz, safetensors};
+use crate::{DType, Error, Result};
 
 /// A format of tensor file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +29,10 @@ impl Format {
         path: impl AsRef<Path>,
         tensors: impl IntoIterator<Item = (&'a str, DType)>,
     ) -> Result<Self> {
-        let path = path.as_ref();
+        Self::named_by(path.as_ref(), &mut tensors.into_iter())
+    }
+
+    fn named_by(path: &Path, tensors: &mut dyn Iterator<Item = (&str, DType)>) -> Result<Self> {
         let extension = path.extension().unwrap_or_default();
         Self::ALL
             .into_iter()
@@ -52,12 +52,12 @@ impl Format {
 
     fn holds(self, dtype: DType) -> bool {
         match self {
-            Self::Safetensors => safetensors::code(dtype).is_some(),
-            Self::Npz | Self::Npy => npy::code(dtype).is_some(),
+            Self::Safetensors => dtype.spellings().safetensors.is_some(),
+            Self::Npz | Self::Npy => dtype.spellings().npy.is_some(),
         }
     }
 
-    fn check<'a>(self, tensors: impl IntoIterator<Item = (&'a str, DType)>) -> Result<()> {
+    fn check(self, tensors: &mut dyn Iterator<Item = (&str, DType)>) -> Result<()> {
         let mut keys = HashSet::new();
         for (key, dtype) in tensors {
             if !self.holds(dtype) {
@@ -102,18 +102,17 @@ impl AtomicFile {
         metadata: &[(&str, &str)],
     ) -> Result<Self> {
         let kinds = tensors.iter().map(|&(key, ty, _)| (key, ty.dtype()));
-        Self::with_tensors_as(Format::for_output(&path, kinds)?, path, tensors, metadata)
+        Self::with_tensors_as(Format::for_output(&path, kinds)?, path.as_ref(), tensors, metadata)
     }
 
     /// As [`with_tensors`](Self::with_tensors), in `format` whatever the extension of `path`.
     pub fn with_tensors_as(
         format: Format,
-        path: impl AsRef<Path>,
+        path: &Path,
         tensors: &[Named<'_>],
         metadata: &[(&str, &str)],
     ) -> Result<Self> {
-        let path = path.as_ref();
-        let checked = format.check(tensors.iter().map(|&(key, ty, _)| (key, ty.dtype())));
+        let checked = format.check(&mut tensors.iter().map(|&(key, ty, _)| (key, ty.dtype())));
         checked.map_err(|error| error.at(format_args!("cannot write {}", path.display())))?;
         if let Some((key, ty, bytes)) =
             tensors.iter().find(|(_, ty, data)| ty.bytes() != data.len())
