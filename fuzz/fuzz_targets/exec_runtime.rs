@@ -4,8 +4,10 @@
 //! Steps allocate nothing and give the right sum, and the end returns every byte.
 #![no_main]
 
+use std::time::Duration;
+
 use libfuzzer_sys::fuzz_target;
-use plimsoll::{Backend, Binder, ErrorKind, Executor, Program, Result, Runtime, Weights};
+use plimsoll::{Backend, Binder, Deadline, ErrorKind, Executor, Program, Result, Runtime, Weights};
 use plimsoll_gauge::{Counting, assert_quiet, assert_returned, live_bytes};
 
 #[global_allocator]
@@ -101,6 +103,8 @@ impl World {
         {
             assert!(executor.rebind(program.binder().shape("x", [1 << 30, 3])).is_err());
             assert!(executor.rebind(program.binder().shape("x", [1, 2])).is_err());
+            let late = program.binder().deadline(&Deadline::after(Duration::ZERO));
+            assert!(executor.rebind(late.shape("x", [1, 3])).is_err());
         }
     }
 }

@@ -8,6 +8,7 @@ use plimsoll::files::AtomicFile;
 
 use crate::console;
 
+// The size of one chart in pixels, and the edges of its plot inside the margins for text.
 const WIDTH: f64 = 880.0;
 const HEIGHT: f64 = 340.0;
 const LEFT: f64 = 84.0;

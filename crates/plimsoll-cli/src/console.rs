@@ -1,6 +1,6 @@
 //! What reaches the terminal, and the exit status. Nothing here panics on a closed pipe.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -9,8 +9,6 @@ use plimsoll::{Error, ErrorKind, Result};
 use serde_json::json;
 
 const USAGE_STATUS: u8 = 2;
-/// How many names a message lists.
-const LISTED: usize = 12;
 
 /// Writes to standard output, with colour only where it is wanted.
 pub(crate) fn print(text: impl Display) -> Result<()> {
@@ -18,20 +16,24 @@ pub(crate) fn print(text: impl Display) -> Result<()> {
     write!(out, "{text}").and_then(|()| out.flush()).map_err(cannot_print)
 }
 
-pub(crate) fn warn(message: impl Display) {
-    say(AnsiColor::Yellow.on_default(), "warning", message);
+pub(crate) fn warn(message: fmt::Arguments<'_>) {
+    say(AnsiColor::Yellow.on_default(), "warning", &message);
 }
 
-/// Reports a failure, and gives the exit status.
+/// Reports any failure, and gives the exit status.
 pub(crate) fn finish(outcome: Result<()>, json: bool) -> ExitCode {
-    let Err(error) = outcome else { return ExitCode::SUCCESS };
-    say(AnsiColor::Red.on_default(), "error", &error);
+    outcome.map_or_else(|error| report_failure(&error, json).into(), |()| ExitCode::SUCCESS)
+}
+
+/// Prints `error`, and gives its exit status.
+pub(crate) fn report_failure(error: &Error, json: bool) -> u8 {
+    say(AnsiColor::Red.on_default(), "error", error);
     if json {
-        print_failure(error.kind(), &error);
+        print_failure(error.kind(), error);
     }
     match error.kind() {
-        ErrorKind::OverLimit | ErrorKind::Cancelled => ExitCode::from(3),
-        _ => ExitCode::FAILURE,
+        ErrorKind::OverLimit | ErrorKind::Cancelled => 3,
+        _ => 1,
     }
 }
 
@@ -48,17 +50,9 @@ pub(crate) fn finish_usage(usage: &clap::Error, json: bool) -> ExitCode {
     ExitCode::from(USAGE_STATUS)
 }
 
-/// The first few of `items`, and how many more there are.
-pub(crate) fn list(mut items: Vec<String>) -> String {
-    if items.len() > LISTED {
-        let more = items.drain(LISTED..).len();
-        items.push(format!("and {more} more"));
-    }
-    items.join(", ")
-}
-
 /// `text` with every character that could drive a terminal spelled out, as in `\u{1b}`.
 pub(crate) fn inert(text: &str) -> String {
+    // Unicode's bidirectional controls, which can make a line read in another order.
     let reorders = |c| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     let mut safe = String::with_capacity(text.len());
     for c in text.chars() {
@@ -67,7 +61,7 @@ pub(crate) fn inert(text: &str) -> String {
     safe
 }
 
-fn say(style: Style, label: &str, message: impl Display) {
+fn say(style: Style, label: &str, message: &dyn Display) {
     let lines: Vec<_> = message.to_string().lines().map(inert).collect();
     let (style, message) = (style.bold(), lines.join("\n"));
     // With standard error gone, only the exit status is left to tell.

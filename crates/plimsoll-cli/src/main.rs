@@ -1,17 +1,18 @@
 //! The `plimsoll` command. This crate offers no API: programs use the `plimsoll` library.
-#![forbid(unsafe_code)]
 
+mod arguments;
 mod chart;
 mod commands;
 mod console;
+mod duration;
 mod meter;
 mod options;
 mod paths;
 mod preview;
 mod report;
-mod sources;
 mod training;
 mod units;
+mod watchdog;
 
 use std::env;
 use std::process::ExitCode;
@@ -44,7 +45,7 @@ A program is what this writes in Python, or a printed jaxpr:
   exported = jax.export.export(jax.jit(f, keep_unused=True))(*args)
   Path(\"model.mlir\").write_text(exported.mlir_module())
 
-Exit status: 0 success, 1 bad input or an I/O failure, 2 wrong usage, 3 over a limit.";
+Exit status: 0 success, 1 bad input or an I/O failure, 2 wrong usage, 3 over a limit or a timeout.";
 
 fn main() -> ExitCode {
     match Cli::try_parse().and_then(|cli| cli.command.check_usage().map(|()| cli)) {

@@ -74,9 +74,11 @@ impl HeapFigures {
     }
 }
 
+/// Enough for a median within about 1% of the true rank, in 32 KiB of stack.
 const SAMPLES: usize = 2048;
 
-/// The times of any number of steps, thinned evenly to a fixed number.
+/// The times of any number of steps, thinned evenly to a fixed number. When the samples fill up,
+/// every other one is dropped, and from then on half as many steps are sampled.
 #[derive(Debug)]
 pub(crate) struct StepTimes {
     samples: [Duration; SAMPLES],

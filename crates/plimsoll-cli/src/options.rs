@@ -1,11 +1,12 @@
 //! The options that several commands share.
 
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use plimsoll::{Backend, Program, Result, Runtime};
+use plimsoll::{Backend, Deadline, Error, Program, Result, Runtime, Subnormals};
 
 use crate::units;
 
@@ -24,12 +25,21 @@ pub(crate) struct Common {
     /// The most memory to hold, such as 1000000, 500MB, 512MiB or 2G (which is 2GiB)
     #[arg(long, global = true, value_name = "SIZE", value_parser = units::parse_size)]
     pub(crate) memory_limit: Option<usize>,
+
+    /// `flush` takes numbers below about 1e-38 (f32) for zero, as JAX does; `keep` follows IEEE 754
+    #[arg(long, global = true, value_name = "MODE", default_value = "flush")]
+    #[arg(value_parser = PossibleValuesParser::new(["flush", "keep"]).map(subnormals))]
+    subnormals: Subnormals,
+}
+
+fn subnormals(name: String) -> Subnormals {
+    if name == "keep" { Subnormals::Keep } else { Subnormals::Flush }
 }
 
 impl Common {
     pub(crate) fn runtime(&self) -> Result<Runtime> {
         // A command binds once, so it has no use for a cache.
-        let mut builder = Runtime::builder().cache_budget(0);
+        let mut builder = Runtime::builder().cache_budget(0).subnormals(self.subnormals);
         if let Some(bytes) = self.memory_limit {
             builder = builder.memory_limit(bytes);
         }
@@ -56,11 +66,20 @@ pub(crate) struct Model {
 }
 
 impl Model {
-    pub(crate) fn load(&self, runtime: &Runtime) -> Result<Program> {
-        if self.program == Path::new("-") {
-            return runtime.load_from("standard input", io::stdin().lock());
+    pub(crate) fn load(&self, runtime: &Runtime, deadline: Option<&Deadline>) -> Result<Program> {
+        let (name, reader): (_, Box<dyn Read>) = if self.program == Path::new("-") {
+            ("standard input".into(), Box::new(io::stdin().lock()))
+        } else {
+            let name = self.program.display().to_string();
+            let file = File::open(&self.program);
+            let file = file.map_err(|e| Error::from(e).at(format_args!("cannot read {name}")))?;
+            (name, Box::new(file))
+        };
+        // These readers block. The watchdog ends a wait for one that has stalled.
+        match deadline {
+            Some(deadline) => runtime.load_from_until(&name, reader, deadline),
+            None => runtime.load_from(&name, reader),
         }
-        runtime.load(&self.program)
     }
 }
 

@@ -1,7 +1,6 @@
 //! The first few elements of a tensor, as text.
 
-use bytemuck::pod_read_unaligned as get;
-use plimsoll::{DType, bf16, f16};
+use plimsoll::{DType, Kind};
 
 const SHOWN: usize = 6;
 
@@ -13,17 +12,16 @@ pub(crate) fn preview(dtype: DType, bytes: &[u8]) -> String {
 }
 
 fn element(dtype: DType, bytes: &[u8]) -> String {
-    match dtype {
-        DType::Bool => (bytes[0] != 0).to_string(),
-        DType::F16 => format!("{:?}", get::<f16>(bytes)),
-        DType::BF16 => format!("{:?}", get::<bf16>(bytes)),
-        DType::F32 => format!("{:?}", get::<f32>(bytes)),
-        DType::F64 => format!("{:?}", get::<f64>(bytes)),
-        _ if dtype.is_complex() => {
+    match dtype.kind() {
+        Kind::Bool => (bytes[0] != 0).to_string(),
+        Kind::Signed | Kind::Unsigned => dtype.read_integer(bytes).to_string(),
+        // An `f32` prints with the fewest digits that tell it from other `f32`s.
+        Kind::Float(_) if dtype.bits() <= 32 => format!("{:?}", dtype.read_float(bytes) as f32),
+        Kind::Float(_) => format!("{:?}", dtype.read_float(bytes)),
+        Kind::Complex(_) => {
             let (real, imaginary) = bytes.split_at(bytes.len() / 2);
             let [real, imaginary] = [real, imaginary].map(|part| element(dtype.real_part(), part));
             format!("{real}{}{imaginary}j", if imaginary.starts_with('-') { "" } else { "+" })
         }
-        _ => dtype.read_integer(bytes).to_string(),
     }
 }

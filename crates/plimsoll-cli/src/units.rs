@@ -6,7 +6,9 @@ use std::time::Duration;
 /// Parses `1000000`, `500MB`, `512MiB` or `2G`, which is `2GiB`.
 pub(crate) fn parse_size(text: &str) -> Result<usize, String> {
     let parse = || {
-        let (number, unit) = split_number(text)?;
+        let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+        let number: f64 = text[..text.len() - unit.len()].parse().ok()?;
+        let unit = unit.trim().to_ascii_lowercase();
         let (prefix, suffix) = unit.split_at_checked(unit.len().min(1))?;
         let scale = match ("kmgt".find(prefix).map(|index| index as i32 + 1), suffix) {
             _ if matches!(unit.as_str(), "" | "b") => 1.0,
@@ -17,27 +19,6 @@ pub(crate) fn parse_size(text: &str) -> Result<usize, String> {
         Some((number * scale).round() as usize)
     };
     parse().ok_or_else(|| "expected a size such as 1000000, 500MB, 512MiB or 2G".into())
-}
-
-/// Parses `2`, which is seconds, `1.5s`, `200ms`, `10m` or `1h`.
-pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
-    let parse = || {
-        let (number, unit) = split_number(text)?;
-        let seconds = match unit.as_str() {
-            "ms" => 1e-3,
-            "" | "s" => 1.0,
-            "m" | "min" => 60.0,
-            "h" => 3600.0,
-            _ => return None,
-        };
-        Duration::try_from_secs_f64(number * seconds).ok().filter(|time| !time.is_zero())
-    };
-    parse().ok_or_else(|| "expected a time above zero, such as 2, 1.5s, 200ms or 10m".into())
-}
-
-fn split_number(text: &str) -> Option<(f64, String)> {
-    let unit = text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
-    Some((text[..text.len() - unit.len()].parse().ok()?, unit.trim().to_ascii_lowercase()))
 }
 
 /// `512 B`, `1.50 KiB`, `312 MiB`.
@@ -95,13 +76,6 @@ mod tests {
             assert_eq!(parse_size(text), Ok(bytes), "{text}");
         }
         assert!(["", "MB", "-1", "1e3", "2X", "1é", "1..2"].iter().all(|s| parse_size(s).is_err()));
-    }
-
-    #[test]
-    fn times_are_seconds_unless_they_say_otherwise() {
-        assert_eq!(parse_duration("0.5"), Ok(Duration::from_millis(500)));
-        assert_eq!(parse_duration("2m"), Ok(Duration::from_secs(120)));
-        assert!(["0", "soon", "1d"].iter().all(|text| parse_duration(text).is_err()));
     }
 
     #[test]

@@ -4,8 +4,12 @@ use plimsoll_ir::Module;
 use plimsoll_ir::op::Literal;
 use plimsoll_tensor::Result;
 
-use crate::program::arguments_in_use;
-use crate::{Key, Program, Weights, weights};
+use crate::deadline::{self, Deadline};
+use crate::matching::frozen_arguments;
+use crate::planning::freeze;
+use crate::program::{Program, arguments_in_use};
+use crate::signature::Key;
+use crate::weights::Weights;
 
 /// The settings for a smaller program, from [`Program::compaction`].
 ///
@@ -31,6 +35,7 @@ pub struct Compaction {
     weights: Vec<Weights>,
     kept: Result<Vec<usize>>,
     embed: bool,
+    deadline: Option<Deadline>,
 }
 
 /// What a [`Compaction`] made.
@@ -43,11 +48,15 @@ pub struct Compacted {
     pub weights: Weights,
 }
 
-impl Compaction {
-    pub(crate) fn new(program: Program) -> Self {
-        Self { program, weights: Vec::new(), kept: Ok(Vec::new()), embed: true }
+impl Program {
+    /// Starts a smaller program, to be written out.
+    pub fn compaction(&self) -> Compaction {
+        let (program, kept) = (self.clone(), Ok(Vec::new()));
+        Compaction { program, weights: Vec::new(), kept, embed: true, deadline: None }
     }
+}
 
+impl Compaction {
     /// Keeps this result. If any is named, the others are dropped with all that only they need.
     pub fn keep(mut self, result: impl Key) -> Self {
         self.kept = self.kept.and_then(|mut kept| {
@@ -69,6 +78,12 @@ impl Compaction {
         self
     }
 
+    /// Has [`finish`](Self::finish) give up at `deadline`.
+    pub fn deadline(mut self, deadline: &Deadline) -> Self {
+        self.deadline = Some(deadline.clone());
+        self
+    }
+
     /// Makes the program.
     ///
     /// # Errors
@@ -79,17 +94,19 @@ impl Compaction {
         let mut kept = self.kept.clone()?;
         kept.sort_unstable();
         kept.dedup();
-        let mut frozen = weights::assign(program, &self.weights)?;
+        let mut frozen = frozen_arguments(program, &self.weights)?;
         let mut separate = Vec::new();
         if !embed {
-            let in_use = arguments_in_use(&compact(program, &kept, &[])?);
-            for ((weight, port), _) in
-                frozen.iter_mut().zip(program.arguments().iter()).zip(in_use).filter(|pair| pair.1)
-            {
-                separate.extend(weight.take().map(|literal| (port.name().into(), literal.clone())));
+            // A weight that is still read stays an argument. The others stay frozen, and since
+            // nothing reads them, that only removes their arguments.
+            let in_use = arguments_in_use(&self.compact(&kept, &[])?);
+            for (index, port) in program.arguments().iter().enumerate() {
+                if let Some(weight) = frozen[index].take_if(|_| in_use[index]) {
+                    separate.push((port.name().into(), weight.clone()));
+                }
             }
         }
-        let (runtime, module) = (program.runtime(), compact(program, &kept, &frozen)?);
+        let (runtime, module) = (program.runtime(), self.compact(&kept, &frozen)?);
         // The fingerprint follows what was asked for, and not what the passes made of it.
         let mut fingerprint = program.fingerprint(&frozen);
         if !kept.is_empty() && kept.len() < program.results().len() {
@@ -98,20 +115,15 @@ impl Compaction {
         let (name, source_size) = (program.name(), program.source_size());
         Ok(Compacted {
             program: Program::new(runtime, name, module, source_size, fingerprint)?,
-            weights: Weights::of_literals(runtime, separate)?,
+            weights: Weights::new(runtime, separate, None)?,
         })
     }
-}
 
-fn compact(program: &Program, kept: &[usize], frozen: &[Option<&Literal>]) -> Result<Module> {
-    let mut compactor = program.runtime().full_compactor();
-    if !kept.is_empty() {
-        compactor = compactor.keep_results(kept);
+    fn compact(&self, kept: &[usize], frozen: &[Option<&Literal>]) -> Result<Module> {
+        let (program, watch) = (&self.program, deadline::watch(self.deadline.as_ref()));
+        let module = program.runtime().compact(program.module(), watch, &|compactor| {
+            freeze(if kept.is_empty() { compactor } else { compactor.keep_results(kept) }, frozen)
+        });
+        module.map_err(|error| error.at(program.name()))
     }
-    for (index, literal) in frozen.iter().enumerate() {
-        if let Some(&literal) = literal.as_ref() {
-            compactor = compactor.freeze(index, literal.clone());
-        }
-    }
-    compactor.compact(program.module()).map_err(|error| error.at(program.name()))
 }

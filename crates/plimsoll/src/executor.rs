@@ -4,14 +4,15 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use plimsoll_exec::Bindings;
 use plimsoll_sync::Canceller;
 use plimsoll_tensor::{Element, Error, Owner, Reservation, Result, files};
 
-use crate::binder::Placement;
-use crate::planning::Prepared;
-use crate::{Arena, Binder, Key, Signature};
+use crate::prepared::Prepared;
+use crate::runtime::Runtime;
+use crate::signature::{Key, Signature};
 
-/// A program with all the memory that it needs to run, from [`Binder::bind`].
+/// A program with all the memory that it needs to run, from [`Binder::bind`](crate::Binder::bind).
 ///
 /// `'a` is the life of the slices that it borrows, and is `'static` if there are none. Unless it
 /// fails, no method allocates but [`rebind`](Self::rebind) and
@@ -24,8 +25,17 @@ pub struct Executor<'a> {
     pub(crate) prepared: Arc<Prepared>,
     /// Which arguments have had no value yet.
     unset: Box<[bool]>,
+    /// Whether none is left, so that a run need not look.
     is_ready: bool,
     reservation: Reservation,
+}
+
+/// Where an executor's arguments and results will live.
+pub(crate) struct Placement<'a> {
+    pub(crate) runtime: Runtime,
+    pub(crate) bindings: Bindings<'a>,
+    /// For each argument of the executor, whether the user has yet to give it a value.
+    pub(crate) unset: Box<[bool]>,
 }
 
 impl<'a> Executor<'a> {
@@ -37,12 +47,17 @@ impl<'a> Executor<'a> {
         Ok(Self { inner, prepared, unset, is_ready: false, reservation })
     }
 
-    /// Becomes the executor that `binder` describes: other shapes, weights, a backend or another
-    /// program of the same runtime. Arguments must be given again. After a failure it is as it was.
-    pub fn rebind(&mut self, binder: Binder<'a>) -> Result<()> {
-        let (planning, Placement { runtime, bindings, unset }) = binder.resolve()?;
-        runtime.check_owns("the executor", &self.reservation)?;
-        let prepared = planning.prepare()?;
+    pub(crate) fn check_owner(&self, runtime: &Runtime) -> Result<()> {
+        runtime.check_owns("the executor", &self.reservation)
+    }
+
+    /// Takes another plan and its buffers, or fails and stays as it was.
+    pub(crate) fn replace(
+        &mut self,
+        prepared: Arc<Prepared>,
+        placement: Placement<'a>,
+    ) -> Result<()> {
+        let Placement { runtime, bindings, unset } = placement;
         let reservation = runtime.ledger().reserve(Owner::Executors, unset.len())?;
         self.inner.rebind(prepared.plan.clone(), bindings)?;
         (self.prepared, self.unset, self.is_ready) = (prepared, unset, false);
@@ -52,17 +67,17 @@ impl<'a> Executor<'a> {
 
     /// The arguments that were not frozen, in order.
     pub fn arguments(&self) -> &Signature {
-        &self.prepared.names.arguments
+        &self.prepared.signatures.arguments
     }
 
     /// The results, in order.
     pub fn results(&self) -> &Signature {
-        &self.prepared.names.results
+        &self.prepared.signatures.results
     }
 
     /// The most bytes that it holds: its plan, constants, arguments, results, arena and scratch.
     pub fn bound_bytes(&self) -> usize {
-        self.prepared.names.bound_bytes(self.prepared.plan.summary())
+        self.prepared.signatures.bound_bytes(self.prepared.plan.summary())
     }
 
     /// An argument's elements, in row-major order.
@@ -72,10 +87,10 @@ impl<'a> Executor<'a> {
     }
 
     /// An argument's elements, to fill. They stay as they are from one run to the next, unless a
-    /// result [replaces](Binder::replace) them.
+    /// result [replaces](crate::Binder::replace) them.
     ///
     /// # Errors
-    /// Also if the argument is [borrowed](Binder::borrow_argument) only to be read.
+    /// Also if the argument is [borrowed](crate::Binder::borrow_argument) only to be read.
     pub fn argument_mut<T: Element>(&mut self, argument: impl Key) -> Result<&mut [T]> {
         let index = typed::<T>(self.arguments(), argument)?;
         self.argument_bytes_mut(index).map(view_mut)
@@ -89,12 +104,12 @@ impl<'a> Executor<'a> {
     }
 
     /// A result's elements, in row-major order, as the last run left them. A
-    /// [discarded](Binder::discard) result has none.
+    /// [discarded](crate::Binder::discard) result has none.
     pub fn result<T: Element>(&self, result: impl Key) -> Result<&[T]> {
         self.result_bytes(typed::<T>(self.results(), result)?).map(view)
     }
 
-    /// A result's elements, to change, as for clearing one that [accumulates](Binder::accumulate).
+    /// A result's elements, to change, as for clearing one that [accumulates](crate::Binder::accumulate).
     pub fn result_mut<T: Element>(&mut self, result: impl Key) -> Result<&mut [T]> {
         let index = typed::<T>(self.results(), result)?;
         self.inner.result_mut(index).map(view_mut)
@@ -108,6 +123,10 @@ impl<'a> Executor<'a> {
     /// Writes the results that were not discarded to a safetensors, npz or npy file, under their
     /// names. The file appears whole or not at all.
     pub fn save_results(&self, path: impl AsRef<Path>) -> Result<()> {
+        self.save_results_to(path.as_ref())
+    }
+
+    fn save_results_to(&self, path: &Path) -> Result<()> {
         let results = self.results().iter().enumerate();
         let results =
             results.map(|(index, port)| (port.name(), port.ty(), self.inner.result(index)));
@@ -127,14 +146,8 @@ impl<'a> Executor<'a> {
         self.inner.run()
     }
 
-    /// As [`run`](Self::run), in an arena that has been [fitted](Arena::fit) to this executor.
-    pub fn run_in(&mut self, arena: &mut Arena) -> Result<()> {
-        self.check_ready()?;
-        self.inner.run_in(&mut arena.0)
-    }
-
     /// Stops any later run that takes longer than this, with a
-    /// [`Cancelled`](crate::ErrorKind::Cancelled) error.
+    /// [`Cancelled`](crate::ErrorKind::Cancelled) error that [is a timeout](Error::is_timeout).
     pub fn set_timeout(&mut self, timeout: Option<Duration>) {
         self.inner.set_timeout(timeout);
     }
@@ -144,7 +157,7 @@ impl<'a> Executor<'a> {
         self.inner.canceller()
     }
 
-    fn check_ready(&mut self) -> Result<()> {
+    pub(crate) fn check_ready(&mut self) -> Result<()> {
         if !self.is_ready
             && let Some(index) = self.unset.iter().position(|&unset| unset)
         {

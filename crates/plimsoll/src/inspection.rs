@@ -3,9 +3,11 @@
 use plimsoll_exec::Draft;
 use plimsoll_tensor::{Result, TensorType};
 
-use crate::planning::Names;
-use crate::{Runtime, Signature};
+use crate::prepared::Signatures;
+use crate::runtime::Runtime;
+use crate::signature::Signature;
 
+/// How many of the largest values an inspection lists.
 const LISTED_VALUES: usize = 8;
 
 /// What [`Binder::inspect`](crate::Binder::inspect) found.
@@ -63,7 +65,7 @@ pub struct PlanValue {
 impl Inspection {
     pub(crate) fn new(runtime: &Runtime, draft: &Draft) -> Result<Self> {
         let (summary, report) = (draft.summary(), draft.report());
-        let names = Names::new(runtime, summary)?;
+        let signatures = Signatures::new(runtime.ledger(), summary)?;
         let steps = report.parts.into_iter().zip(report.live_bytes).map(|(part, live_bytes)| {
             PlanStep { kernel: part.kernel, ops: part.ops, place: part.place, live_bytes }
         });
@@ -76,17 +78,17 @@ impl Inspection {
             ty: value.ty,
         });
         Ok(Self {
-            bound_bytes: names.bound_bytes(summary),
+            bound_bytes: signatures.bound_bytes(summary),
             constant_bytes: summary.constant_bytes,
             argument_bytes: summary.argument_bytes,
             result_bytes: summary.result_bytes,
             arena_bytes: summary.arena_bytes,
-            plan_bytes: summary.plan_bytes + summary.executor_bytes + names.executor_bytes(),
+            plan_bytes: summary.plan_bytes + summary.executor_bytes + signatures.executor_bytes(),
             peak_live_bytes: summary.peak_live_bytes,
             steps: steps.collect(),
             largest_values: largest.collect(),
-            arguments: names.arguments,
-            results: names.results,
+            arguments: signatures.arguments,
+            results: signatures.results,
         })
     }
 }

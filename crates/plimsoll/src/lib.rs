@@ -1,8 +1,8 @@
 //! Run and train JAX programs on the CPU, in memory that is known in advance and stays flat.
 //!
 //! A [`Runtime`] loads a [`Program`] and its [`Weights`]. A [`Binder`] fixes the shapes and makes
-//! an [`Executor`], which is refused there or never: its steps allocate nothing. A [`Trainer`]
-//! adds an [optimizer](optim) and batches of data.
+//! an [`Executor`]. Binding fails if the executor would pass the memory limit, and a step never
+//! does, since it allocates nothing. A [`Trainer`] adds an [optimizer](optim) and batches of data.
 //!
 //! ```
 //! # fn main() -> plimsoll::Result<()> {
@@ -43,9 +43,12 @@ mod arena;
 mod binder;
 mod caches;
 mod compaction;
+mod deadline;
 mod executor;
 mod inspection;
+mod matching;
 mod planning;
+mod prepared;
 mod program;
 mod runtime;
 mod signature;
@@ -56,18 +59,25 @@ pub use arena::Arena;
 pub use binder::Binder;
 pub use caches::CacheUsage;
 pub use compaction::{Compacted, Compaction};
+pub use deadline::Deadline;
 pub use executor::Executor;
 pub use inspection::{Inspection, PlanStep, PlanValue};
+#[doc(hidden)]
+pub use matching::{LeftOver, Matched, Matcher, Role};
 pub use plimsoll_exec::{Backend, CallSite, CustomCall};
 pub use plimsoll_ir::Constants;
 pub use plimsoll_optim as optim;
-pub use plimsoll_sync::{Canceller, Owner, Usage};
+pub use plimsoll_sync::{Canceller, Owner, Refusal, Subnormals, Usage};
+#[doc(hidden)]
+pub use plimsoll_tensor::Kind;
 pub use plimsoll_tensor::{
     Bool, C64, C128, DType, DYNAMIC, Element, Error, ErrorKind, Limits, Result, Tensor, TensorType,
     bf16, f16, files,
 };
 pub use program::{Program, ProgramSize};
 pub use runtime::{Runtime, RuntimeBuilder};
+#[doc(hidden)]
+pub use signature::abridged;
 pub use signature::{Key, Port, Signature};
 pub use train::{Progress, Trainer, TrainerBuilder};
 pub use weights::Weights;

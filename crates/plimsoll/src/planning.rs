@@ -3,118 +3,70 @@
 use std::iter;
 use std::sync::Arc;
 
-use get_size2::GetSize;
 use plimsoll_cache::Anchor;
-use plimsoll_exec::{Backend, Draft, Plan, PlanOptions, Request, Summary};
+use plimsoll_compact::Compactor;
+use plimsoll_exec::{Draft, PlanOptions};
 use plimsoll_ir::Module;
 use plimsoll_ir::op::Literal;
-use plimsoll_tensor::{Blob, Error, Owner, Reservation, Result, TensorType};
+use plimsoll_tensor::{Blob, Error, Result, Watch};
 
-use crate::program::blobs;
-use crate::signature::Side;
-use crate::{Program, Runtime, Signature, Weights, weights};
-
-/// The type of each symbolic argument that is not frozen, by its index in the program.
-pub(crate) type Shapes = Vec<(usize, TensorType)>;
-
-/// All that a plan depends on, beyond its program, its weights and its runtime.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Options {
-    pub(crate) shapes: Shapes,
-    pub(crate) backend: Backend,
-    pub(crate) requests: Vec<Request>,
-}
-
-impl GetSize for Options {
-    fn get_heap_size_with_tracker<T: get_size2::GetSizeTracker>(&self, tracker: T) -> (usize, T) {
-        (self.shapes.get_heap_size() + size_of_val(&*self.requests), tracker)
-    }
-}
-
-/// A plan with the names of its arguments and results.
-#[derive(Debug)]
-pub(crate) struct Prepared {
-    pub(crate) plan: Plan,
-    pub(crate) names: Names,
-}
-
-#[derive(Debug)]
-pub(crate) struct Names {
-    pub(crate) arguments: Signature,
-    pub(crate) results: Signature,
-    reservation: Reservation,
-}
-
-impl Names {
-    pub(crate) fn new(runtime: &Runtime, summary: &Summary) -> Result<Self> {
-        let arguments = summary.arguments().iter().map(|(port, ty)| (port, ty));
-        let arguments = Signature::new(Side::Arguments, arguments);
-        let results = summary.results().iter().map(|(port, ty)| (port, ty));
-        let results = Signature::new(Side::Results, results);
-        let shared = size_of::<Prepared>() + 2 * size_of::<usize>();
-        let bytes = shared + arguments.heap_bytes() + results.heap_bytes();
-        Ok(Self { arguments, results, reservation: runtime.ledger().reserve(Owner::Plans, bytes)? })
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.reservation.bytes()
-    }
-
-    /// What they add to an executor, which also keeps a flag for each argument.
-    pub(crate) fn executor_bytes(&self) -> usize {
-        self.bytes() + self.arguments.len()
-    }
-
-    pub(crate) fn bound_bytes(&self, summary: &Summary) -> usize {
-        summary.bound_bytes().saturating_add(self.executor_bytes())
-    }
-}
+use crate::caches::{CacheKey, CountedCache};
+use crate::deadline::{self, Deadline};
+use crate::matching::frozen_arguments;
+use crate::prepared::{PlanKey, Prepared, Signatures};
+use crate::program::{Program, blobs};
+use crate::runtime::{FOLD_LIMIT, Runtime};
+use crate::weights::Weights;
 
 /// A plan that has been asked for.
 pub(crate) struct Planning {
     pub(crate) program: Program,
     pub(crate) weights: Vec<Weights>,
-    pub(crate) options: Options,
+    pub(crate) key: PlanKey,
+    pub(crate) deadline: Option<Deadline>,
 }
 
 impl Planning {
     /// The plan, from the cache if it is there.
     pub(crate) fn prepare(self) -> Result<Arc<Prepared>> {
-        let runtime = self.program.runtime().clone();
-        let plans = &runtime.0.caches.plans;
+        let (runtime, deadline) = (self.program.runtime().clone(), self.deadline.clone());
+        let (plans, watch) = (&runtime.0.caches.plans, deadline::watch(deadline.as_ref()));
+        watch.check().map_err(|stopped| self.place(stopped.into()))?;
         if !self.program.is_last_handle() && !self.weights.iter().any(Weights::is_last_handle) {
-            return plans.get_or_compute(&self.keys(), &self.options, || {
+            return self.cached(plans, &self.key, &|| {
                 let module = self.module()?;
-                let prepared = finish(&runtime, self.draft(&module)?)?;
-                let plan = prepared.plan.summary().plan_bytes + prepared.names.bytes();
+                let prepared = finish(&runtime, self.draft(&module)?, watch)?;
+                let plan = prepared.plan.summary().plan_bytes + prepared.signatures.bytes();
                 Ok((prepared, plan + self.folded_bytes(&module)?))
             });
         }
-        // A key is about to die, so nothing is worth caching. Letting go of the keys first leaves
-        // the draft as the only owner of each weight, which it frees as soon as it has packed it.
-        if let Some(prepared) = plans.get(&self.keys(), &self.options) {
+        // The program or some weights are about to drop, which would evict the plan, so it is not
+        // cached. Dropping them first leaves the draft as the only owner of each weight, which it
+        // frees as soon as it has packed it.
+        if let Some(prepared) = plans.get(&self.anchors(), &self.key) {
             return Ok(prepared);
         }
         let draft = self.draft(&*self.module()?)?;
         drop(self);
-        finish(&runtime, draft).map(Arc::new)
+        finish(&runtime, draft, watch).map(Arc::new)
     }
 
     /// The program with its weights frozen and its shapes static: its abstract evaluation.
     pub(crate) fn module(&self) -> Result<Arc<Module>> {
-        let (program, shapes) = (&self.program, &self.options.shapes);
+        let (program, shapes) = (&self.program, &self.key.shapes);
         if self.weights.is_empty() && shapes.is_empty() {
             return Ok(program.module().clone());
         }
-        program.runtime().0.caches.modules.get_or_compute(&self.keys(), shapes, || {
-            let mut compactor = program.runtime().compactor();
-            for (index, literal) in self.frozen()? {
-                compactor = compactor.freeze(index, literal.clone());
-            }
-            for (index, ty) in shapes {
-                compactor = compactor.specialize(*index, ty.clone());
-            }
-            let module = compactor.compact(program.module()).map_err(|error| self.place(error))?;
+        self.cached(&program.runtime().0.caches.modules, shapes, &|| {
+            let frozen = frozen_arguments(program, &self.weights)?;
+            let module = program.runtime().compact(program.module(), self.watch(), &|compactor| {
+                let mut compactor = freeze(compactor.fold_limit(FOLD_LIMIT), &frozen);
+                for (index, ty) in shapes {
+                    compactor = compactor.specialize(*index, ty.clone());
+                }
+                compactor
+            });
+            let module = module.map_err(|error| self.place(error))?;
             let owned = module.bytes() + self.folded_bytes(&module)?;
             Ok((module, owned))
         })
@@ -123,32 +75,48 @@ impl Planning {
     pub(crate) fn draft(&self, module: &Module) -> Result<Draft> {
         let runtime = self.program.runtime();
         let mut options = PlanOptions::default();
-        options.backend = self.options.backend;
+        options.backend = self.key.backend;
         options.threads = runtime.threads();
-        options.requests = self.options.requests.clone();
+        options.subnormals = runtime.subnormals();
+        options.requests = self.key.requests.clone();
         options.custom_calls = runtime.0.custom_calls.clone();
         options.limits = runtime.limits().clone();
-        Draft::new(module, &options).map_err(|error| self.place(error))
+        Draft::watched(module, &options, self.watch()).map_err(|error| self.place(error))
     }
 
-    fn keys(&self) -> Vec<&Anchor> {
+    /// The cached value, or else that of `compute`. Threads that miss at once share one
+    /// computation, but one with a deadline cannot wait for another's, and so does its own.
+    fn cached<K: CacheKey, V: Send + Sync>(
+        &self,
+        cache: &CountedCache<K, V>,
+        key: &K,
+        compute: &dyn Fn() -> Result<(V, usize)>,
+    ) -> Result<Arc<V>> {
+        match self.deadline {
+            None => cache.get_or_compute(&self.anchors(), key, compute),
+            Some(_) => cache.get_or_compute_alone(&self.anchors(), key, compute),
+        }
+    }
+
+    /// The weak keys of its cache entries.
+    fn anchors(&self) -> Vec<&Anchor> {
         iter::once(self.program.anchor()).chain(self.weights.iter().map(Weights::anchor)).collect()
-    }
-
-    fn frozen(&self) -> Result<impl Iterator<Item = (usize, &Literal)>> {
-        let assigned = weights::assign(&self.program, &self.weights)?.into_iter().enumerate();
-        Ok(assigned.filter_map(|(index, literal)| Some((index, literal?))))
     }
 
     /// The bytes of the constants that exist only for `module`'s shapes. Those of the program and
     /// the weights are shared by every entry, and charged to none.
     fn folded_bytes(&self, module: &Module) -> Result<usize> {
         let mut folded = blobs(module);
-        let weights = self.frozen()?.filter_map(|(_, literal)| literal.blob()).map(Blob::id);
+        let frozen = frozen_arguments(&self.program, &self.weights)?.into_iter().flatten();
+        let weights = frozen.filter_map(Literal::blob).map(Blob::id);
         for shared in blobs(self.program.module()).into_keys().chain(weights) {
             folded.remove(&shared);
         }
         Ok(folded.into_values().map(Blob::footprint).sum())
+    }
+
+    fn watch(&self) -> &Watch {
+        deadline::watch(self.deadline.as_ref())
     }
 
     fn place(&self, error: Error) -> Error {
@@ -156,7 +124,21 @@ impl Planning {
     }
 }
 
-fn finish(runtime: &Runtime, draft: Draft) -> Result<Prepared> {
-    let names = Names::new(runtime, draft.summary())?;
-    Ok(Prepared { plan: draft.finish(&runtime.0.store)?, names })
+/// Has `compactor` replace each argument that has a weight in `frozen`.
+pub(crate) fn freeze<'a>(
+    mut compactor: Compactor<'a>,
+    frozen: &[Option<&Literal>],
+) -> Compactor<'a> {
+    for (index, weight) in frozen.iter().enumerate() {
+        if let Some(weight) = *weight {
+            compactor = compactor.freeze(index, weight.clone());
+        }
+    }
+    compactor
+}
+
+/// Packs the weights and assembles the code.
+fn finish(runtime: &Runtime, draft: Draft, watch: &Watch) -> Result<Prepared> {
+    let signatures = Signatures::new(runtime.ledger(), draft.summary())?;
+    Ok(Prepared { plan: draft.finish_watched(&runtime.0.store, watch)?, signatures })
 }

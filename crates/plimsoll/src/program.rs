@@ -1,7 +1,9 @@
 //! A loaded program.
 
 use std::collections::HashMap;
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, iter};
 
@@ -9,10 +11,11 @@ use plimsoll_cache::Anchor;
 use plimsoll_decode::{Decoder, Fingerprint};
 use plimsoll_ir::op::Literal;
 use plimsoll_ir::{Constants, Module, Op};
-use plimsoll_tensor::{BlobId, Owner, Reservation, Result};
+use plimsoll_tensor::{BlobId, Error, Owner, Reservation, Result, Watch};
 
-use crate::signature::Side;
-use crate::{Binder, Compaction, Runtime, Signature};
+use crate::deadline::{self, Deadline, ReadUntil};
+use crate::runtime::{FOLD_LIMIT, Runtime};
+use crate::signature::{Side, Signature};
 
 /// A JAX program, checked and ready to be bound.
 ///
@@ -22,6 +25,7 @@ use crate::{Binder, Compaction, Runtime, Signature};
 pub struct Program(Arc<Shared>);
 
 struct Shared {
+    /// What cache entries are weakly keyed by. They go when it drops.
     anchor: Anchor,
     module: Arc<Module>,
     name: Box<str>,
@@ -46,12 +50,67 @@ pub struct ProgramSize {
     pub constant_bytes: usize,
 }
 
+impl Runtime {
+    /// Loads StableHLO text or a printed jaxpr. Dead code and dead constants are dropped at once.
+    ///
+    /// # Errors
+    /// [`Invalid`](crate::ErrorKind::Invalid) for a text that is wrong,
+    /// [`Unsupported`](crate::ErrorKind::Unsupported) with a list of the ops that plimsoll lacks, or
+    /// if the file cannot be read or a limit would be passed.
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Program> {
+        let name = path.as_ref().display().to_string();
+        let mut file = File::open(path).map_err(|error| cannot_read(&name, error))?;
+        Program::load(self, &name, &mut file, Watch::never())
+    }
+
+    /// As [`load`](Self::load), from any reader, such as `text.as_bytes()`. Messages use `name`.
+    pub fn load_from(&self, name: &str, mut reader: impl Read) -> Result<Program> {
+        Program::load(self, name, &mut reader, Watch::never())
+    }
+
+    /// As [`load`](Self::load), but it gives up at `deadline`, also on a pipe that has stalled.
+    pub fn load_until(&self, path: impl AsRef<Path>, deadline: &Deadline) -> Result<Program> {
+        let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
+        let file = deadline::open_without_blocking(path);
+        let mut file = file.map_err(|error| cannot_read(&name, error))?;
+        Program::load_until(self, &name, ReadUntil::of_file(&mut file, path, deadline), deadline)
+    }
+
+    /// As [`load_from`](Self::load_from), but it gives up at `deadline`.
+    ///
+    /// Nothing can interrupt a `read` that blocks. So give a socket a read timeout, or make it
+    /// non-blocking: after `WouldBlock` or `TimedOut` the read is tried again until the deadline.
+    pub fn load_from_until(
+        &self,
+        name: &str,
+        mut reader: impl Read,
+        deadline: &Deadline,
+    ) -> Result<Program> {
+        Program::load_until(self, name, ReadUntil::new(&mut reader, deadline), deadline)
+    }
+}
+
+fn cannot_read(name: &str, error: io::Error) -> Error {
+    Error::from(error).at(format_args!("cannot read {name}"))
+}
+
 impl Program {
-    pub(crate) fn load(runtime: &Runtime, name: &str, reader: &mut dyn Read) -> Result<Self> {
+    fn load(runtime: &Runtime, name: &str, reader: &mut dyn Read, watch: &Watch) -> Result<Self> {
         let decoder = Decoder::new(&runtime.0.store, runtime.limits());
         let (decoded, fingerprint) = decoder.decode_with_fingerprint(name, reader)?;
-        let live = runtime.compactor().compact(&decoded).map_err(|error| error.at(name))?;
+        let live = runtime.compact(&decoded, watch, &|compactor| compactor.fold_limit(FOLD_LIMIT));
+        let live = live.map_err(|error| error.at(name))?;
         Self::new(runtime, name, live, ProgramSize::of(&decoded), fingerprint)
+    }
+
+    fn load_until(
+        runtime: &Runtime,
+        name: &str,
+        reader: ReadUntil<'_>,
+        deadline: &Deadline,
+    ) -> Result<Self> {
+        reader
+            .lend(name, |reader| Self::load(runtime, name, reader, deadline::watch(Some(deadline))))
     }
 
     pub(crate) fn new(
@@ -61,8 +120,8 @@ impl Program {
         source: ProgramSize,
         fingerprint: Fingerprint,
     ) -> Result<Self> {
-        let arguments = Signature::new(Side::Arguments, module.arguments());
-        let results = Signature::new(Side::Results, module.results());
+        let arguments = Signature::new(Side::Arguments, &mut module.arguments());
+        let results = Signature::new(Side::Results, &mut module.results());
         let names = name.len() + arguments.heap_bytes() + results.heap_bytes();
         let bytes = HANDLE_BYTES + size_of::<Shared>() + size_of::<Module>() + names;
         Ok(Self(Arc::new(Shared {
@@ -96,22 +155,6 @@ impl Program {
     /// The runtime that loaded it.
     pub fn runtime(&self) -> &Runtime {
         &self.0.runtime
-    }
-
-    /// Starts an executor.
-    pub fn binder<'a>(&self) -> Binder<'a> {
-        self.clone().into_binder()
-    }
-
-    /// Starts an executor with this handle. If it is the last, the program is freed before its
-    /// constants are packed, so that they never exist twice.
-    pub fn into_binder<'a>(self) -> Binder<'a> {
-        Binder::new(self)
-    }
-
-    /// Starts a smaller program, to be written out.
-    pub fn compaction(&self) -> Compaction {
-        Compaction::new(self.clone())
     }
 
     /// The size of what is held.

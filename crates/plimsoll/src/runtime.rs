@@ -1,7 +1,5 @@
 //! The runtime: one memory limit, one pool of threads and one pair of caches.
 
-use std::fs::File;
-use std::io::Read;
 use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
@@ -9,21 +7,22 @@ use std::thread;
 
 use plimsoll_compact::Compactor;
 use plimsoll_exec::{CustomCall, CustomCalls};
-use plimsoll_sync::{Owner, Pool, Usage};
+use plimsoll_ir::Module;
+use plimsoll_sync::{Owner, Pool, Subnormals, Usage, Watch};
 use plimsoll_tensor::files::TensorFile;
 use plimsoll_tensor::{BlobStore, Element, Error, Ledger, Limits, Reservation, Result, Tensor};
 
 use crate::caches::{CacheUsage, Caches};
-use crate::{Arena, MIB, Program, Weights};
 
-const DEFAULT_CACHE_BUDGET: usize = 64 * MIB;
+/// Room for thousands of plans of a small model, or some dozens of a large one.
+const DEFAULT_CACHE_BUDGET: usize = 64 << 20;
 /// The most heap that an idle runtime takes: its ledger, its empty caches and its pool.
 const BASE_BYTES: usize = 12 << 10;
 /// The heap that each thread of the pool takes.
 const THREAD_BYTES: usize = 512;
 /// The largest constant that is folded when a program is loaded or bound. Folding a larger one
 /// would keep a weight twice.
-const FOLD_LIMIT: usize = 64 << 10;
+pub(crate) const FOLD_LIMIT: usize = 64 << 10;
 
 /// Loads programs and weights, and counts everything made from them against one limit.
 ///
@@ -38,6 +37,7 @@ pub(crate) struct Shared {
     pub(crate) pool: Pool,
     pub(crate) limits: Limits,
     pub(crate) custom_calls: CustomCalls,
+    subnormals: Subnormals,
     reservation: Reservation,
 }
 
@@ -49,6 +49,7 @@ pub struct RuntimeBuilder {
     memory_limit: Option<usize>,
     cache_budget: usize,
     threads: Option<usize>,
+    subnormals: Subnormals,
     custom_calls: CustomCalls,
 }
 
@@ -72,6 +73,13 @@ impl RuntimeBuilder {
         self
     }
 
+    /// What runs, constant folding and a trainer's optimizer do with subnormal numbers. By default
+    /// they are flushed to zero, as in JAX. The calling thread's own mode is never left changed.
+    pub fn subnormals(mut self, subnormals: Subnormals) -> Self {
+        self.subnormals = subnormals;
+        self
+    }
+
     /// Sets every limit. A [`memory_limit`](Self::memory_limit) overrides the one in `limits`.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
@@ -90,7 +98,7 @@ impl RuntimeBuilder {
     /// If the number of threads is not from 1 to 1,024, if they cannot be started, or if even an
     /// idle runtime would pass the memory limit.
     pub fn build(self) -> Result<Runtime> {
-        let Self { mut limits, custom_calls, .. } = self;
+        let Self { mut limits, custom_calls, subnormals, .. } = self;
         limits.memory_bytes = self.memory_limit.unwrap_or(limits.memory_bytes);
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         let threads = self.threads.unwrap_or_else(|| cores().min(Pool::MAX_THREADS));
@@ -103,7 +111,8 @@ impl RuntimeBuilder {
         let pool = Pool::new(threads).map_err(|e| Error::from(e).at("cannot start a thread"))?;
         let caches = Caches::new(self.cache_budget, &ledger);
         let store = BlobStore::new(ledger);
-        Ok(Runtime(Arc::new(Shared { caches, store, pool, limits, custom_calls, reservation })))
+        let shared = Shared { caches, store, pool, limits, custom_calls, subnormals, reservation };
+        Ok(Runtime(Arc::new(shared)))
     }
 }
 
@@ -120,47 +129,9 @@ impl Runtime {
             memory_limit: None,
             cache_budget: DEFAULT_CACHE_BUDGET,
             threads: None,
+            subnormals: Subnormals::default(),
             custom_calls: CustomCalls::default(),
         }
-    }
-
-    /// Loads StableHLO text or a printed jaxpr. Dead code and dead constants are dropped at once.
-    ///
-    /// # Errors
-    /// [`Invalid`](crate::ErrorKind::Invalid) for a text that is wrong,
-    /// [`Unsupported`](crate::ErrorKind::Unsupported) with a list of the ops that plimsoll lacks, or
-    /// if the file cannot be read or a limit would be passed.
-    pub fn load(&self, path: impl AsRef<Path>) -> Result<Program> {
-        let name = path.as_ref().display().to_string();
-        let file = File::open(path);
-        self.load_from(&name, file.map_err(|e| Error::from(e).at(format!("cannot read {name}")))?)
-    }
-
-    /// As [`load`](Self::load), from any reader, such as `text.as_bytes()`. Messages use `name`.
-    pub fn load_from(&self, name: &str, mut reader: impl Read) -> Result<Program> {
-        Program::load(self, name, &mut reader)
-    }
-
-    /// Loads every tensor of a safetensors, npz or npy file as weights.
-    ///
-    /// # Errors
-    /// If the file or any tensor in it cannot be read, or would pass the memory limit.
-    pub fn load_weights(&self, path: impl AsRef<Path>) -> Result<Weights> {
-        let mut file = self.open_tensors(path)?;
-        let tensors = (0..file.entries().len())
-            .map(|index| Ok((file.entries()[index].key().to_owned(), file.read(index)?)));
-        self.weights(tensors.collect::<Result<Vec<_>>>()?)
-    }
-
-    /// Makes weights of tensors and their keys, with no copy.
-    ///
-    /// # Errors
-    /// If a tensor belongs to another runtime, or the memory limit has no room for the keys.
-    pub fn weights<K: AsRef<str>>(
-        &self,
-        tensors: impl IntoIterator<Item = (K, Tensor)>,
-    ) -> Result<Weights> {
-        Weights::new(self, tensors)
     }
 
     /// Reads the headers of a safetensors, npz or npy file, whose tensors this runtime will count.
@@ -183,11 +154,6 @@ impl Runtime {
     /// If the elements do not fill the shape, or would pass the memory limit.
     pub fn tensor<T: Element>(&self, shape: impl AsRef<[usize]>, elements: &[T]) -> Result<Tensor> {
         Tensor::from_slice(shape, elements, self.ledger())
-    }
-
-    /// An empty arena, for executors that take turns.
-    pub fn arena(&self) -> Arena {
-        Arena::new(self)
     }
 
     /// The bytes that the runtime holds now, by owner.
@@ -215,17 +181,28 @@ impl Runtime {
         self.0.pool.threads()
     }
 
+    /// What is done with subnormal numbers.
+    pub fn subnormals(&self) -> Subnormals {
+        self.0.subnormals
+    }
+
     pub(crate) fn ledger(&self) -> &Ledger {
         self.0.store.ledger()
     }
 
-    /// A compactor that folds only small constants.
-    pub(crate) fn compactor(&self) -> Compactor<'_> {
-        self.full_compactor().fold_limit(FOLD_LIMIT)
-    }
-
-    pub(crate) fn full_compactor(&self) -> Compactor<'_> {
-        Compactor::new(&self.0.store, self.limits(), &plimsoll_exec::evaluate)
+    /// Compacts `module`, with whatever `configure` adds to this runtime's settings. Constants are
+    /// folded with the arithmetic of a run, so that folding changes no result.
+    pub(crate) fn compact(
+        &self,
+        module: &Module,
+        watch: &Watch,
+        configure: &dyn Fn(Compactor<'_>) -> Compactor<'_>,
+    ) -> Result<Module> {
+        watch.check()?;
+        let evaluate = |module: &Module, store: &BlobStore, limits: &Limits| {
+            plimsoll_exec::evaluate_with(module, store, limits, self.subnormals(), watch)
+        };
+        configure(Compactor::new(&self.0.store, self.limits(), &evaluate)).compact(module)
     }
 
     /// Refuses what another runtime counts, which would escape this one's limit.

@@ -8,10 +8,10 @@ use get_size2::GetSize;
 use plimsoll_tensor::{DYNAMIC, Element, Error, Result, TensorType};
 
 /// How many names a message lists.
-const LISTED: usize = 8;
+const LISTED: usize = 12;
 
-/// The hash under which to look, and whether a port found there matches.
-type Rule<'a> = (u32, &'a dyn Fn(&Port) -> bool);
+/// The hash under which to look, if the rule applies to the key, and whether a port found there matches.
+type Rule<'a> = (Option<u32>, &'a dyn Fn(&Port) -> bool);
 
 /// An argument or a result.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +41,16 @@ impl Port {
     pub fn accepts_shape(&self, shape: &[usize]) -> bool {
         let fits = |(&own, &given)| given != DYNAMIC && (own == given || own == DYNAMIC);
         self.ty.rank() == shape.len() && self.ty.shape().iter().zip(shape).all(fits)
+    }
+
+    /// Its position in the program as first exported. A jaxpr's captured constant has none.
+    pub(crate) fn position(&self) -> Option<usize> {
+        self.position.map(|position| position as usize)
+    }
+
+    /// Whether JAX recorded no name, so that it is called `prefix` and a number.
+    pub(crate) fn is_numbered(&self, prefix: &str) -> bool {
+        self.name.strip_prefix(prefix).is_some_and(|digits| digits.parse::<u32>().is_ok())
     }
 
     /// Refuses a tensor of type `given`, unless it fits.
@@ -74,7 +84,8 @@ impl Port {
 pub struct Signature {
     side: Side,
     ports: Box<[Port]>,
-    /// The hash of every spelling of every port, with the port's index, in order of hash.
+    /// The hash of every spelling of every port, with the port's index, in order of hash. A
+    /// position is its own hash. Unlike a hash map, this has a size that can be stated exactly.
     spellings: Box<[(u32, u32)]>,
 }
 
@@ -85,9 +96,9 @@ pub(crate) enum Side {
 }
 
 impl Signature {
-    pub(crate) fn new<'a>(
+    pub(crate) fn new(
         side: Side,
-        ports: impl Iterator<Item = (&'a plimsoll_ir::Port, &'a TensorType)>,
+        ports: &mut dyn Iterator<Item = (&plimsoll_ir::Port, &TensorType)>,
     ) -> Self {
         let ports: Box<[Port]> = ports
             .map(|(port, ty)| Port {
@@ -97,10 +108,11 @@ impl Signature {
             })
             .collect();
         let hashes = |port: &Port| {
-            [hash_path(port.path()), hash_path(port.path().skip(1)), hash_position(port.position)]
+            let by_path = [hash_path(port.path()), hash_path(port.path().skip(1))];
+            by_path.into_iter().chain(port.position)
         };
         let mut spellings: Vec<_> = (ports.iter().zip(0..))
-            .flat_map(|(port, index)| hashes(port).map(|hash| (hash, index)))
+            .flat_map(|(port, index)| hashes(port).map(move |hash| (hash, index)))
             .collect();
         spellings.sort_unstable();
         spellings.dedup();
@@ -113,15 +125,16 @@ impl Signature {
     /// If `key` is ambiguous.
     pub fn find(&self, key: &str) -> Result<Option<usize>> {
         let position = self.position_in(key);
-        let by_path = hash_path(path(key));
-        let is_path = path(key).next().is_some();
+        let hash = hash_path(path(key));
+        let by_path = path(key).next().map(|_| hash);
         let rules: [Rule<'_>; 4] = [
-            (by_path, &|port| *port.name == *key),
-            (by_path, &|port| is_path && port.path().eq(path(key))),
-            (by_path, &|port| is_path && port.path().skip(1).eq(path(key))),
-            (hash_position(position), &|port| position.is_some() && port.position == position),
+            (Some(hash), &|port| *port.name == *key),
+            (by_path, &|port| port.path().eq(path(key))),
+            (by_path, &|port| port.path().skip(1).eq(path(key))),
+            (position, &|port| port.position == position),
         ];
         for (hash, matches) in rules {
+            let Some(hash) = hash else { continue };
             let mut found = self.candidates(hash).filter(|&index| matches(&self[index]));
             let Some(first) = found.next() else { continue };
             let Some(second) = found.next() else { return Ok(Some(first)) };
@@ -147,6 +160,10 @@ impl Signature {
         size_of_val(&*self.ports) + each.sum::<usize>() + size_of_val(&*self.spellings)
     }
 
+    fn index_of_name(&self, key: &str) -> Result<usize> {
+        self.find(key)?.ok_or_else(|| self.missing(&key))
+    }
+
     fn candidates(&self, hash: u32) -> impl Iterator<Item = usize> {
         let from = &self.spellings[self.spellings.partition_point(|&(other, _)| other < hash)..];
         from.iter().take_while(move |&&(other, _)| other == hash).map(|&(_, index)| index as usize)
@@ -161,19 +178,17 @@ impl Signature {
         digits.parse().ok().filter(|_| is_plain)
     }
 
-    fn missing(&self, key: impl std::fmt::Display) -> Error {
+    fn missing(&self, key: &dyn std::fmt::Display) -> Error {
         let noun = match self.side {
             Side::Arguments => "argument",
             Side::Results => "result",
         };
-        let mut names: Vec<_> =
-            self.iter().take(LISTED).map(|port| format!("`{}`", port.name)).collect();
-        match self.len() {
-            0 => names.push("none".into()),
-            count if count > LISTED => names.push(format!("and {} more", count - LISTED)),
-            _ => {}
-        }
-        Error::invalid(format!("there is no {noun} `{key}`; the {noun}s are {}", names.join(", ")))
+        Error::invalid(format!("there is no {noun} `{key}`; the {noun}s are {}", self.listed()))
+    }
+
+    /// The first few names, for a message.
+    pub(crate) fn listed(&self) -> String {
+        abridged(self.iter().map(|port| format!("`{}`", port.name)).collect())
     }
 }
 
@@ -215,12 +230,12 @@ mod sealed {
 
     impl<T: AsRef<str> + ?Sized> Key for &T {
         fn index_in(&self, signature: &Signature) -> Result<usize> {
-            let key = (*self).as_ref();
-            signature.find(key)?.ok_or_else(|| signature.missing(key))
+            signature.index_of_name((*self).as_ref())
         }
     }
 }
 
+/// The parts of a name or a key, whichever way it separates them.
 pub(crate) fn path(name: &str) -> impl Iterator<Item = &str> + Clone {
     name.split(['[', ']', '\'', '"', '.', '/']).filter(|part| !part.is_empty())
 }
@@ -231,8 +246,13 @@ fn hash_path<'a>(parts: impl Iterator<Item = &'a str>) -> u32 {
     hasher.finish() as u32
 }
 
-fn hash_position(position: Option<u32>) -> u32 {
-    position.unwrap_or(u32::MAX)
+/// The first few of `items` for a message, and how many more there are.
+pub fn abridged(mut items: Vec<String>) -> String {
+    if items.len() > LISTED {
+        let more = items.drain(LISTED..).len();
+        items.push(format!("and {more} more"));
+    }
+    if items.is_empty() { "none".into() } else { items.join(", ") }
 }
 
 #[cfg(test)]
@@ -247,7 +267,7 @@ mod tests {
         };
         let ports: Vec<_> = names.iter().zip(0..).map(port).collect();
         let ty = TensorType::scalar(DType::F32);
-        Signature::new(Side::Arguments, ports.iter().map(|port| (port, &ty)))
+        Signature::new(Side::Arguments, &mut ports.iter().map(|port| (port, &ty)))
     }
 
     #[test]

@@ -9,9 +9,10 @@ use get_size2::GetSize;
 use plimsoll_cache::Anchor;
 use plimsoll_ir::op::Literal;
 use plimsoll_tensor::files::AtomicFile;
-use plimsoll_tensor::{Blob, Error, Owner, Reservation, Result, Tensor, TensorType};
+use plimsoll_tensor::{Blob, Owner, Reservation, Result, Tensor, TensorType, Watch};
 
-use crate::{Program, Runtime};
+use crate::deadline::{self, Deadline};
+use crate::runtime::Runtime;
 
 /// Named tensors that never change. They are held once, however many executors use them.
 ///
@@ -21,37 +22,76 @@ use crate::{Program, Runtime};
 pub struct Weights(Arc<Shared>);
 
 struct Shared {
+    /// What cache entries are weakly keyed by. They go when it drops.
     anchor: Anchor,
     tensors: Vec<(Box<str>, Literal)>,
+    /// The path that they were read from, for messages.
+    file: Option<Box<str>>,
     reservation: Reservation,
 }
 
 /// What the anchor and the shared allocation take.
 const HANDLE_BYTES: usize = 256;
 
-impl Weights {
-    pub(crate) fn new<K: AsRef<str>>(
-        runtime: &Runtime,
-        tensors: impl IntoIterator<Item = (K, Tensor)>,
-    ) -> Result<Self> {
-        let freeze = |(key, tensor): (K, Tensor)| {
-            let (key, ty) = (key.as_ref(), tensor.ty().clone());
-            let mut buffer = tensor.into_buffer();
-            runtime.check_owns(&format!("the tensor `{key}`"), buffer.reservation())?;
-            buffer.reassign(Owner::Constants);
-            Ok((key.into(), Literal::dense(ty, runtime.0.store.intern(buffer)?)?))
-        };
-        Self::of_literals(runtime, tensors.into_iter().map(freeze).collect::<Result<_>>()?)
+impl Runtime {
+    /// Loads every tensor of a safetensors, npz or npy file as weights.
+    ///
+    /// # Errors
+    /// If the file or any tensor in it cannot be read, or would pass the memory limit.
+    pub fn load_weights(&self, path: impl AsRef<Path>) -> Result<Weights> {
+        Weights::load(self, path.as_ref(), Watch::never())
     }
 
-    pub(crate) fn of_literals(
+    /// As [`load_weights`](Self::load_weights), but it gives up at `deadline`.
+    pub fn load_weights_until(
+        &self,
+        path: impl AsRef<Path>,
+        deadline: &Deadline,
+    ) -> Result<Weights> {
+        Weights::load(self, path.as_ref(), deadline::watch(Some(deadline)))
+    }
+
+    /// Makes weights of tensors and their keys, with no copy.
+    ///
+    /// # Errors
+    /// If a tensor belongs to another runtime, or the memory limit has no room for the keys.
+    pub fn weights<K: AsRef<str>>(
+        &self,
+        tensors: impl IntoIterator<Item = (K, Tensor)>,
+    ) -> Result<Weights> {
+        let frozen = tensors.into_iter().map(|(key, tensor)| freeze(self, key.as_ref(), tensor));
+        Weights::new(self, frozen.collect::<Result<_>>()?, None)
+    }
+}
+
+/// Makes a constant of a tensor's buffer. If the runtime has an equal one, that is shared instead.
+fn freeze(runtime: &Runtime, key: &str, tensor: Tensor) -> Result<(Box<str>, Literal)> {
+    let (ty, mut buffer) = (tensor.ty().clone(), tensor.into_buffer());
+    runtime.check_owns(&format!("the tensor `{key}`"), buffer.reservation())?;
+    buffer.reassign(Owner::Constants);
+    Ok((key.into(), Literal::dense(ty, runtime.0.store.intern(buffer)?)?))
+}
+
+impl Weights {
+    pub(crate) fn new(
         runtime: &Runtime,
         mut tensors: Vec<(Box<str>, Literal)>,
+        file: Option<Box<str>>,
     ) -> Result<Self> {
         tensors.shrink_to_fit();
-        let bytes = HANDLE_BYTES + tensors.get_heap_size();
+        let bytes = HANDLE_BYTES + tensors.get_heap_size() + file.as_deref().map_or(0, str::len);
         let reservation = runtime.ledger().reserve(Owner::Constants, bytes)?;
-        Ok(Self(Arc::new(Shared { anchor: Anchor::new(), tensors, reservation })))
+        Ok(Self(Arc::new(Shared { anchor: Anchor::new(), tensors, file, reservation })))
+    }
+
+    fn load(runtime: &Runtime, path: &Path, watch: &Watch) -> Result<Self> {
+        let mut file = runtime.open_tensors(path)?;
+        let mut tensors = Vec::with_capacity(file.entries().len());
+        for index in 0..file.entries().len() {
+            let tensor = file.read_watched(index, file.entries()[index].ty()?.dtype(), watch)?;
+            tensors.push(freeze(runtime, file.entries()[index].key(), tensor)?);
+        }
+        Self::new(runtime, tensors, Some(path.display().to_string().into()))
     }
 
     /// Each tensor's key and type.
@@ -61,18 +101,31 @@ impl Weights {
 
     /// Writes the tensors to a safetensors, npz or npy file, whole or not at all.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        self.draft(path)?.commit()
+        self.write_uncommitted(path.as_ref())?.commit()
     }
 
     /// All of [`save`](Self::save) but the commit, for a file that must appear with another.
     #[doc(hidden)]
-    pub fn draft(&self, path: impl AsRef<Path>) -> Result<AtomicFile> {
+    pub fn write_uncommitted(&self, path: &Path) -> Result<AtomicFile> {
         let tensors = self.0.tensors.iter().map(|(key, literal)| {
             // A weight is a splat only if it has one element or none.
             let bytes = literal.blob().map_or_else(|| literal.element(0), Blob::deref);
             (&**key, literal.ty(), &bytes[..literal.ty().bytes()])
         });
         AtomicFile::with_tensors(path, &tensors.collect::<Vec<_>>(), &[])
+    }
+
+    pub(crate) fn literals(&self) -> &[(Box<str>, Literal)] {
+        &self.0.tensors
+    }
+
+    /// What a message calls them.
+    pub(crate) fn describe(&self) -> &str {
+        self.0.file.as_deref().unwrap_or("the weights")
+    }
+
+    pub(crate) fn check_owner(&self, runtime: &Runtime) -> Result<()> {
+        runtime.check_owns("a set of weights", &self.0.reservation)
     }
 
     pub(crate) fn anchor(&self) -> &Anchor {
@@ -94,27 +147,4 @@ impl fmt::Debug for Weights {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Weights({} tensors)", self.0.tensors.len())
     }
-}
-
-/// For each argument of `program`, the weight that freezes it, if any does.
-pub(crate) fn assign<'a>(
-    program: &Program,
-    weights: &'a [Weights],
-) -> Result<Vec<Option<&'a Literal>>> {
-    let arguments = program.arguments();
-    let mut found: Vec<Option<(&str, &Literal)>> = vec![None; arguments.len()];
-    for set in weights {
-        program.runtime().check_owns("a set of weights", &set.0.reservation)?;
-        for (key, literal) in &set.0.tensors {
-            let Some(index) = arguments.find(key)? else { continue };
-            let port = &arguments[index];
-            port.check(literal.ty()).map_err(|error| error.at(format!("the weight `{key}`")))?;
-            if let Some((other, _)) = found[index].replace((key, literal)) {
-                let name = port.name();
-                let message = format!("`{name}` is given twice, as `{other}` and as `{key}`");
-                return Err(Error::invalid(message));
-            }
-        }
-    }
-    Ok(found.into_iter().map(|weight| weight.map(|(_, literal)| literal)).collect())
 }

@@ -4,7 +4,7 @@ mod common;
 
 use std::time::Duration;
 
-use common::{MODELS, affine, heads, load, runtime};
+use common::{MODELS, affine, heads, load, runtime, tensor_file};
 use plimsoll::{Backend, Binder, Constants, ErrorKind, Executor};
 
 fn sum_of_ones(executor: &mut Executor<'_>) -> f32 {
@@ -154,6 +154,53 @@ fn each_mistake_is_named() {
     let mut weightless = program.binder().shape("x", [1, 3]).bind().unwrap();
     let message = weightless.run().unwrap_err().to_string();
     assert_eq!(message, "the argument `params['w']` was never given a value");
+}
+
+#[test]
+fn weights_of_which_no_key_fits_are_refused_if_a_run_could_lack_them() {
+    let runtime = runtime();
+    let (program, weights) = affine(&runtime);
+    let wrong = runtime.load_weights(format!("{MODELS}/encoder.safetensors")).unwrap();
+    let (first_key, _) = wrong.iter().next().unwrap();
+    let binder = || program.binder().shape("x", [1, 3]).weights(&wrong);
+    let message = binder().bind().unwrap_err().to_string();
+    for part in ["encoder.safetensors", first_key, "the arguments are `params['w']`"] {
+        assert!(message.contains(part), "no `{part}` in: {message}");
+    }
+    let mut executor = program.binder().shape("x", [1, 3]).weights(&weights).bind().unwrap();
+    assert!(executor.rebind(binder()).is_err());
+
+    let complete = binder().weights(&weights).borrow_argument("x", &[1_f32; 3]);
+    assert!(complete.left_over().into_iter().eq(wrong.iter().map(|(key, _)| key)));
+    complete.bind().unwrap().run().unwrap();
+}
+
+#[test]
+fn a_file_of_inputs_gives_shapes_and_values() {
+    let runtime = runtime();
+    let (program, weights) = affine(&runtime);
+    let (x, b) = (runtime.tensor([2, 3], &[1_f64; 6]).unwrap(), runtime.tensor([2], &[0_f32; 2]));
+    let binder =
+        |tensors: &[_]| program.binder().weights(&weights).inputs(tensor_file(&runtime, tensors));
+
+    let casting = || binder(&[("x", &x), ("spare", &x)]).cast(true);
+    assert_eq!(casting().left_over(), ["spare"]);
+    let mut executor = casting().bind().unwrap();
+    executor.run().unwrap();
+    assert_eq!(executor.result::<f32>("y").unwrap(), [19., 32., 19., 32.]);
+    assert_eq!(casting().inspect().unwrap().bound_bytes, executor.bound_bytes());
+
+    let mistakes = [
+        (binder(&[("x", &x)]), "`x` in file is f64[2,3]; cast it from float64 to float32"),
+        (binder(&[("b", &b.unwrap())]), "given twice: by the weights and by `b` in file"),
+        (binder(&[("z", &x)]), "no key of file finds an argument: its keys are `z`"),
+        (casting().shape("x", [5, 3]), "`x` is given twice"),
+        (casting().borrow_argument("x", &[0_f32; 6]), "`x` is given twice"),
+    ];
+    for (binder, expected) in mistakes {
+        let message = binder.bind().unwrap_err().to_string();
+        assert!(message.contains(expected), "{message}");
+    }
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 mod common;
 
+use std::time::Duration;
+
 use common::{affine, heads, load, runtime};
-use plimsoll::{Executor, Program, Runtime, TensorType, TrainerBuilder, Weights, files};
+use plimsoll::{Deadline, Executor, Program, Runtime, TensorType, TrainerBuilder, Weights, files};
 use plimsoll_gauge::{Gauge, live_bytes, measure, review};
 
 plimsoll_gauge::heap_tests![
@@ -96,6 +98,9 @@ fn failing_is_flat() {
         assert!(model.0.runtime().load_from("cut short", cut_short).is_err());
         assert!(bind(model, 1 << 20).is_err());
         assert!(model.0.binder().shape("x", [1, 1]).bind().is_err());
+        let expired = Deadline::after(Duration::ZERO);
+        assert!(model.0.runtime().load_from_until("late", cut_short, &expired).is_err());
+        assert!(model.0.binder().shape("x", [1, 3]).deadline(&expired).bind().is_err());
         endless.canceller().cancel();
         assert!(endless.run().is_err());
     });

@@ -105,6 +105,60 @@ fn a_frozen_parameter_is_neither_trained_nor_saved() {
     assert_eq!(trainer.tensors().count(), 1);
 }
 
+#[test]
+fn without_names_a_frozen_leafs_gradient_goes_to_no_other() {
+    let bench = Bench::new();
+    // The gradients of `a` and `b` are 1 and 2 throughout.
+    let builder = |b_len: usize, [trained, frozen]: [(&str, usize); 2], is_embedded: bool| {
+        let text = format!(
+            "{{ lambda ; a:f32[3] b:f32[{b_len}] x:f32[]. let
+                c:f32[3] = broadcast_in_dim 1.0:f32[]
+                d:f32[{b_len}] = broadcast_in_dim 2.0:f32[]
+              in (x, c, d) }}"
+        );
+        let zeros = |len| bench.runtime.tensor([len], &vec![0_f32; len]).unwrap();
+        let program = bench.runtime.load_from("loss", text.as_bytes()).unwrap();
+        let weights = bench.runtime.weights([(frozen.0, zeros(frozen.1))]).unwrap();
+        let builder = match is_embedded {
+            true => program.compaction().weights(weights).finish().unwrap().program.trainer(),
+            false => program.trainer().weights(weights),
+        };
+        builder.param(trained.0, zeros(trained.1)).input("arg2", []).optimizer(sgd(1.0))
+    };
+    let trained = |builder: TrainerBuilder, key| {
+        let mut trainer = builder.bind().unwrap();
+        trainer.input_mut::<f32>("arg2").unwrap();
+        trainer.step().unwrap();
+        trainer.param::<f32>(key).unwrap().to_vec()
+    };
+    for is_embedded in [false, true] {
+        let ambiguous = builder(3, [("arg0", 3), ("arg1", 3)], is_embedded);
+        assert_says(ambiguous.bind().unwrap_err(), "may have a gradient too");
+        assert_eq!(trained(builder(5, [("arg0", 3), ("arg1", 5)], is_embedded), "arg0"), [-1.0; 3]);
+        assert_eq!(trained(builder(3, [("arg1", 3), ("arg0", 3)], is_embedded), "arg1"), [-2.0; 3]);
+    }
+}
+
+#[test]
+fn weights_that_freeze_nothing_are_left_over() {
+    let bench = Bench::new();
+    let spare = bench.runtime.weights([("spare", bench.runtime.tensor([], &[0_f32]).unwrap())]);
+    let trainer = bench.builder("loss.mlir").weights(spare.unwrap()).bind().unwrap();
+    assert!(trainer.left_over().eq(["`spare` in the weights"]));
+}
+
+#[test]
+fn damaged_data_in_an_archive_is_refused_even_if_it_is_streamed() {
+    let bench = Bench::new();
+    bench.save("data.npz", &[("x", &[4, 3], &[0.0; 12]), ("y", &[4], &[0.0, 0.0, 0.0, 23.0])]);
+    let mut bytes = std::fs::read(bench.path("data.npz")).unwrap();
+    let at = bytes.windows(4).position(|element| element == 23_f32.to_le_bytes()).unwrap();
+    bytes[at] ^= 1;
+    let data = bench.runtime.open_tensors_from("data.npz", bytes).unwrap();
+    let builder = bench.bare("loss.mlir").batch_size(4).params(bench.open("params.npz"));
+    assert_says(builder.data(data).data_budget(0).bind().unwrap_err(), "`y`: damaged");
+}
+
 /// With a rate of zero the loss is the mean square of a batch's targets, which shows its examples.
 #[test]
 fn passes_are_whole_batches_in_file_order_or_shuffled_anew() {

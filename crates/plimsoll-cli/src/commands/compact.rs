@@ -6,10 +6,10 @@ use clap::Args;
 use plimsoll::files::AtomicFile;
 use plimsoll::{Compacted, Constants, Error, Result, Weights};
 
+use crate::arguments::match_files;
 use crate::options::{Common, Model};
 use crate::paths::is_same_file;
 use crate::report::Report;
-use crate::sources::{Role, Sources};
 use crate::units;
 
 /// Write a smaller program: inlined, folded, and without what its results do not need
@@ -45,10 +45,8 @@ Examples:
 impl Compact {
     pub(crate) fn execute(&self, common: &Common) -> Result<Report> {
         self.check_outputs()?;
-        let program = self.model.load(&common.runtime()?)?;
-        let mut sources = Sources::new(&program, self.model.cast);
-        sources.open(&program, Role::Weights, &self.model.weights)?;
-        let weights = sources.read_weights(&program)?;
+        let program = self.model.load(&common.runtime()?, None)?;
+        let weights = match_files(&program, &self.model, &[], None)?.read_weights()?;
         let (before, frozen_bytes) = (program.source_size(), weights.as_ref().map_or(0, bytes));
 
         let mut compaction = self.keep.iter().fold(program.compaction(), |all, key| all.keep(key));
@@ -83,6 +81,10 @@ impl Compact {
             report.table(format_args!("Wrote {}", path.display()));
             report.row(&[&format!("{count} tensors"), &units::size(separate_bytes)]);
         }
+        // The tables would follow the program, and spoil it for whatever reads it.
+        if !common.json && AtomicFile::is_standard_output(&self.output) {
+            return Ok(Report::default());
+        }
         Ok(report)
     }
 
@@ -97,7 +99,8 @@ impl Compact {
 
     /// Neither file takes its place until both have been written.
     fn write(&self, Compacted { program, weights, .. }: &Compacted) -> Result<()> {
-        let weights = self.output_weights.as_ref().map(|path| weights.draft(path)).transpose()?;
+        let weights =
+            self.output_weights.as_ref().map(|path| weights.write_uncommitted(path)).transpose()?;
         let constants = if self.resources { Constants::Resources } else { Constants::Inline };
         let mut file = AtomicFile::create(&self.output)?;
         let place = format!("cannot write {}", self.output.display());

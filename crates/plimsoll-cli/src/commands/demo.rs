@@ -12,7 +12,7 @@ use plimsoll::{Error, Result, Runtime, Trainer, optim};
 use crate::meter::HeapMeter;
 use crate::options::Common;
 use crate::report::Report;
-use crate::training::Session;
+use crate::training::TrainingLoop;
 
 /// A file that is built in: its name and its bytes.
 type Asset = (&'static str, &'static [u8]);
@@ -56,8 +56,8 @@ impl Demo {
             .data(runtime.open_tensors_from(TRAIN.0, TRAIN.1)?)
             .optimizer(optim::radam(LEARNING_RATE))
             .bind()?;
-        let session = Session { steps: self.steps.get(), ..Session::default() };
-        let mut report = session.run(&mut trainer, &runtime, heap, common)?;
+        let training = TrainingLoop { steps: self.steps.get(), ..TrainingLoop::default() };
+        let mut report = training.run(&mut trainer, &runtime, heap, common)?;
 
         let (right, all) = score(&runtime, trainer)?;
         let accuracy = right as f64 / all as f64;

@@ -4,13 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use plimsoll::{Error, ErrorKind, Inspection, PlanStep, Program, Result, TensorType, Weights};
+use plimsoll::{
+    Error, ErrorKind, Inspection, Matched, Matcher, PlanStep, Program, Result, Role, TensorType,
+    Weights, abridged,
+};
 use serde_json::{Value, json};
 
+use crate::arguments::match_files;
 use crate::chart::{self, Chart};
 use crate::options::{BackendChoice, Common, Model};
 use crate::report::{self, Report};
-use crate::sources::{Role, Sources};
 use crate::{console, units};
 
 /// Show a program's signature and the memory that it needs, without running it
@@ -51,31 +54,30 @@ const NEED_SHAPES: [&str; 4] = ["bound_bytes", "constant_bytes", "arena_bytes", 
 impl Inspect {
     pub(crate) fn execute(&self, common: &Common) -> Result<Report> {
         let runtime = common.runtime()?;
-        let program = self.model.load(&runtime)?;
-        let mut sources = Sources::new(&program, self.model.cast);
-        sources.open(&program, Role::Weights, &self.model.weights)?;
-        sources.open(&program, Role::Inputs, &self.inputs)?;
+        let program = self.model.load(&runtime, None)?;
+        let mut files = match_files(&program, &self.model, &self.inputs, None)?;
 
-        let mut binder = sources.give_shapes(program.binder()).backend(self.choice.backend);
-        let mut types: Vec<_> =
-            sources.arguments().iter().map(|found| found.ty().clone()).collect();
+        let mut binder = files.give_shapes(program.binder()).backend(self.choice.backend);
+        let mut types: Vec<_> = (files.arguments())
+            .map(|(port, tensor)| tensor.map_or(port.ty(), |tensor| &tensor.ty).clone())
+            .collect();
         for (key, shape) in &self.shape {
             let index = program.arguments().index_of(key)?;
             types[index] = types[index].with_shape(shape);
             binder = binder.shape(index, shape);
         }
         let mut report = Report::default();
-        describe_arguments(&sources, &types, &mut report);
+        describe_arguments(&files, &types, &mut report);
         if let Some(request) = shapes_needed(&program, &types) {
             if self.plot.is_some() || self.partition || !self.shape.is_empty() {
                 return Err(Error::invalid(request));
             }
-            console::warn(request);
+            console::warn(format_args!("{request}"));
             describe_results(program.results(), &mut report);
             NEED_SHAPES.iter().for_each(|key| _ = report.field(key, Value::Null));
             return Ok(report);
         }
-        if let Some(weights) = weights_if_they_fit(&mut sources, &program)? {
+        if let Some(weights) = weights_if_they_fit(&mut files, &program)? {
             binder = binder.weights(weights);
         }
         let inspection = binder.inspect()?;
@@ -108,16 +110,16 @@ fn shapes_needed(program: &Program, types: &[TensorType]) -> Option<String> {
     let names: Vec<_> = symbolic.map(|(port, ty)| format!("`{}` ({ty})", port.name())).collect();
     let advice = "give it with --shape ARGUMENT=2x16 or --inputs";
     (!names.is_empty())
-        .then(|| format!("the bound needs the shape of {}: {advice}", console::list(names)))
+        .then(|| format!("the bound needs the shape of {}: {advice}", abridged(names)))
 }
 
 /// Values decide what is folded and merged, so they are read if there is room for them.
-fn weights_if_they_fit(sources: &mut Sources, program: &Program) -> Result<Option<Weights>> {
-    let frozen = sources.arguments().iter().filter(|found| found.role() == Some(Role::Weights));
-    let bytes = frozen.map(|found| found.ty().bytes()).fold(0, usize::saturating_add);
+fn weights_if_they_fit(files: &mut Matcher, program: &Program) -> Result<Option<Weights>> {
+    let frozen = files.arguments().filter_map(|(_, tensor)| tensor.filter(|at| is_weight(at)));
+    let bytes = frozen.map(|tensor| tensor.ty.bytes()).fold(0, usize::saturating_add);
     let room =
         available_memory().unwrap_or(usize::MAX).min(program.runtime().limits().memory_bytes);
-    match (bytes <= room).then(|| sources.read_weights(program)) {
+    match (bytes <= room).then(|| files.read_weights()) {
         Some(Err(error)) if error.kind() != ErrorKind::OverLimit => Err(error),
         Some(Ok(weights)) => Ok(weights),
         _ => {
@@ -130,18 +132,22 @@ fn weights_if_they_fit(sources: &mut Sources, program: &Program) -> Result<Optio
     }
 }
 
-/// Linux grants more than it has, and kills the process that uses it.
+fn is_weight(tensor: &Matched) -> bool {
+    tensor.role == Role::Weight
+}
+
+/// Linux overcommits: a too large allocation succeeds, and the process is killed when it fills it.
 fn available_memory() -> Option<usize> {
     let text = fs::read_to_string("/proc/meminfo").ok()?;
     let line = text.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
     line.trim_end_matches("kB").trim().parse::<usize>().ok()?.checked_mul(1024)
 }
 
-fn describe_arguments(sources: &Sources, types: &[TensorType], report: &mut Report) {
+fn describe_arguments(files: &Matcher, types: &[TensorType], report: &mut Report) {
     let mut listed = Vec::new();
     report.table("Arguments");
-    for (argument, ty) in sources.arguments().iter().zip(types) {
-        let (name, is_frozen) = (argument.port.name(), argument.role() == Some(Role::Weights));
+    for ((port, tensor), ty) in files.arguments().zip(types) {
+        let (name, is_frozen) = (port.name(), tensor.is_some_and(is_weight));
         let mut entry = report::port(name, ty);
         entry["frozen"] = is_frozen.into();
         listed.push(entry);

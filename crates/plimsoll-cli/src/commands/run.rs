@@ -6,14 +6,15 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use plimsoll::files::{AtomicFile, Format};
-use plimsoll::{Executor, Result, Runtime};
+use plimsoll::{Deadline, Executor, Result, Runtime};
 
+use crate::arguments::match_files;
+use crate::duration::parse_duration;
 use crate::meter::{HeapMeter, StepTimes};
 use crate::options::{BackendChoice, Common, Model};
 use crate::preview::preview;
 use crate::report::{self, Report};
-use crate::sources::{Role, Sources};
-use crate::units;
+use crate::watchdog::load_within;
 
 /// Run a program on tensors from files
 #[derive(Debug, Args)]
@@ -34,8 +35,8 @@ pub(crate) struct Run {
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroU64,
 
-    /// Stop a run that takes longer than this, such as 2 (seconds), 200ms or 10m
-    #[arg(long, value_name = "TIME", value_parser = units::parse_duration)]
+    /// Stop if loading, or any one run, takes longer than this, such as 2 (seconds), 200ms or 10m
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<Duration>,
 
     #[command(flatten)]
@@ -51,7 +52,8 @@ impl Run {
     pub(crate) fn execute(&self, common: &Common) -> Result<Report> {
         let mut heap = HeapMeter::new();
         let runtime = common.runtime()?;
-        let (mut executor, load_time) = self.bind(&runtime)?;
+        let (mut executor, load_time) =
+            load_within(self.timeout, common.json, |deadline| self.bind(&runtime, deadline))?;
         executor.set_timeout(self.timeout);
 
         heap.start();
@@ -79,32 +81,37 @@ impl Run {
     }
 
     /// An executor that holds its inputs, and the time that it took, tensor files aside.
-    fn bind(&self, runtime: &Runtime) -> Result<(Executor<'static>, Duration)> {
+    fn bind(
+        &self,
+        runtime: &Runtime,
+        deadline: Option<&Deadline>,
+    ) -> Result<(Executor<'static>, Duration)> {
         let start = Instant::now();
-        let program = self.model.load(runtime)?;
+        let program = self.model.load(runtime, deadline)?;
         let decoding_time = start.elapsed();
 
-        let mut sources = Sources::new(&program, self.model.cast);
-        sources.open(&program, Role::Weights, &self.model.weights)?;
-        sources.open(&program, Role::Inputs, &self.inputs)?;
-        sources.require_all()?;
+        let mut files = match_files(&program, &self.model, &self.inputs, deadline)?;
+        files.require_all("; give each argument with --inputs or --weights")?;
         if let Some(path) = &self.output {
             let results = program.results().iter();
             Format::for_output(path, results.map(|port| (port.name(), port.ty().dtype())))?;
             AtomicFile::probe(path)?;
         }
-        let weights = sources.read_weights(&program)?;
+        let weights = files.read_weights()?;
 
         // The binder gets the only handles, so that it frees each weight as it packs it.
         let start = Instant::now();
-        let mut binder = sources.give_shapes(program.into_binder()).backend(self.choice.backend);
+        let mut binder = files.give_shapes(program.into_binder()).backend(self.choice.backend);
         if let Some(weights) = weights {
             binder = binder.weights(weights);
+        }
+        if let Some(deadline) = deadline {
+            binder = binder.deadline(deadline);
         }
         let mut executor = binder.bind()?;
         let load_time = decoding_time + start.elapsed();
 
-        sources.read_inputs(&mut executor)?;
+        files.read_inputs(&mut executor)?;
         Ok((executor, load_time))
     }
 }

@@ -3,19 +3,22 @@
 use std::fs;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use plimsoll::files::{AtomicFile, Format, TensorFile};
-use plimsoll::{Error, Result, Runtime, Trainer, TrainerBuilder};
+use plimsoll::{Deadline, Error, Result, Runtime, Trainer, TrainerBuilder, abridged};
 
+use crate::arguments::match_files;
 use crate::console;
+use crate::duration::parse_duration;
 use crate::meter::HeapMeter;
 use crate::options::{BackendChoice, Common, Model};
 use crate::paths::is_same_file;
 use crate::report::Report;
-use crate::sources::{Role, Sources};
-use crate::training::Session;
+use crate::training::TrainingLoop;
 use crate::training::recipe::Recipe;
+use crate::watchdog::load_within;
 
 /// Train the parameters of `jax.value_and_grad(loss)`
 #[derive(Debug, Args)]
@@ -76,6 +79,10 @@ pub(crate) struct Train {
     #[arg(long, requires = "checkpoint")]
     resume: bool,
 
+    /// Stop this long after starting, such as 2 (seconds), 200ms or 10m
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    timeout: Option<Duration>,
+
     /// Draw the loss and the heap by step
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
@@ -95,8 +102,8 @@ Examples:
   plimsoll train loss.mlir --params params.safetensors --data train.safetensors \\
       --output trained.safetensors --steps 5000 --learning-rate 0.01
 
-Ctrl-C, SIGTERM and a loss that is not finite stop with the last good state in the checkpoint or,
-without one, in the output.";
+Ctrl-C, SIGTERM, SIGHUP, --timeout and a loss that is not finite stop with the last good state in the
+checkpoint or, without one, in the output. A second signal stops at once.";
 
 impl Train {
     /// Refuses options that cannot work together, before any file is read.
@@ -120,30 +127,32 @@ impl Train {
     }
 
     pub(crate) fn execute(&self, common: &Common) -> Result<Report> {
-        let heap = HeapMeter::new();
+        let (heap, started) = (HeapMeter::new(), Instant::now());
         let runtime = common.runtime()?;
-        let mut trainer = self.bind(&runtime)?;
+        let mut trainer =
+            load_within(self.timeout, common.json, |deadline| self.bind(&runtime, deadline))?;
         if trainer.left_over().len() > 0 {
-            let keys = console::list(trainer.left_over().map(str::to_owned).collect());
+            let keys = abridged(trainer.left_over().map(str::to_owned).collect());
             console::warn(format_args!("left over, as no argument fits: {keys}"));
         }
-        let session = Session {
+        let training = TrainingLoop {
             steps: self.steps.get(),
             output: Some(&self.output),
             checkpoint: self.checkpoint.as_deref(),
             checkpoint_every: self.checkpoint_every,
             plot: self.plot.as_deref(),
+            timeout: self.timeout.map(|timeout| (started, timeout)),
         };
         Format::for_output(&self.output, trainer.tensors().map(|(key, ty, _)| (key, ty.dtype())))?;
-        [session.output, session.checkpoint, session.plot]
+        [training.output, training.checkpoint, training.plot]
             .into_iter()
             .flatten()
             .try_for_each(AtomicFile::probe)?;
-        session.run(&mut trainer, &runtime, heap, common)
+        training.run(&mut trainer, &runtime, heap, common)
     }
 
-    fn bind(&self, runtime: &Runtime) -> Result<Trainer> {
-        let program = self.model.load(runtime)?;
+    fn bind(&self, runtime: &Runtime, deadline: Option<&Deadline>) -> Result<Trainer> {
+        let program = self.model.load(runtime, deadline)?;
         let mut builder = (program.trainer())
             .optimizer(self.recipe.chain(self.steps.get())?)
             .seed(self.seed)
@@ -169,12 +178,14 @@ impl Train {
         if let Some(examples) = self.batch_size {
             builder = builder.batch_size(examples.get());
         }
-        let mut sources = Sources::new(&program, self.model.cast);
-        sources.open(&program, Role::Weights, &self.model.weights)?;
-        if let Some(weights) = sources.read_weights(&program)? {
+        if let Some(weights) = match_files(&program, &self.model, &[], deadline)?.read_weights()? {
             builder = builder.weights(weights);
         }
-        drop((program, sources));
+        if let Some(deadline) = deadline {
+            builder = builder.deadline(deadline);
+        }
+        // The builder gets the last handle, so that each constant is freed as it is packed.
+        drop(program);
         builder.bind()
     }
 

@@ -3,6 +3,7 @@
 use crate::chart::Chart;
 use crate::units;
 
+/// About one for each pixel of the plot.
 const POINTS: usize = 512;
 
 /// When it fills, neighbours merge, and each point stands for twice as many steps.
@@ -16,7 +17,7 @@ pub(super) struct History {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Point {
-    /// Of the finite losses.
+    /// The sum of the finite losses, and how many there were.
     sum: f64,
     count: u64,
     most_bytes: usize,

@@ -1,9 +1,9 @@
 //! The loop that `train` and `demo` share.
 
 mod history;
-mod interrupt;
 mod progress;
 pub(crate) mod recipe;
+mod signals;
 
 use std::num::NonZeroU64;
 use std::path::Path;
@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 use plimsoll::{Error, ErrorKind, Result, Runtime, Trainer};
 
 use self::history::History;
-use self::interrupt::Interrupt;
 use self::progress::Bar;
+use self::signals::Listener;
 use crate::meter::{HeapMeter, StepTimes};
 use crate::options::Common;
 use crate::report::Report;
@@ -24,13 +24,15 @@ const CHECKPOINT_PERIOD: Duration = Duration::from_secs(60);
 
 /// How long to train, and what to write.
 #[derive(Debug, Default)]
-pub(crate) struct Session<'a> {
+pub(crate) struct TrainingLoop<'a> {
     /// The total, those of a resumed checkpoint included.
     pub(crate) steps: u64,
     pub(crate) output: Option<&'a Path>,
     pub(crate) checkpoint: Option<&'a Path>,
     pub(crate) checkpoint_every: Option<NonZeroU64>,
     pub(crate) plot: Option<&'a Path>,
+    /// When the command started, and how long it may take.
+    pub(crate) timeout: Option<(Instant, Duration)>,
 }
 
 /// What is kept of the steps. All of it has a fixed size, and none is on the heap.
@@ -40,8 +42,9 @@ struct Records {
     history: History,
 }
 
-impl Session<'_> {
-    /// Trains to the end. A failed step or a signal stops it with the last good state saved.
+impl TrainingLoop<'_> {
+    /// Trains to the end. A failed step, a signal or the timeout stops it with the last good state
+    /// saved. After a signal it does not return.
     pub(crate) fn run(
         &self,
         trainer: &mut Trainer,
@@ -57,8 +60,8 @@ impl Session<'_> {
             );
             return Err(Error::invalid(message));
         }
-        let interrupt = Interrupt::catch()?;
-        let bound = trainer.bound_bytes() + runtime.idle_bytes() + interrupt.bytes();
+        let signals = Listener::start(trainer.canceller())?;
+        let bound = trainer.bound_bytes() + runtime.idle_bytes() + signals.bytes();
         if let Some(limit) = common.memory_limit.filter(|&limit| bound > limit) {
             let message = format!("training needs {bound} bytes, over the memory limit of {limit}");
             return Err(Error::over_limit(message));
@@ -67,7 +70,7 @@ impl Session<'_> {
         let mut records = Records { heap, times: StepTimes::new(), history: History::new(done) };
 
         records.heap.start();
-        let stepped = self.take_steps(trainer, &interrupt, &mut bar, &mut records);
+        let stepped = self.take_steps(trainer, &signals, &mut bar, &mut records);
         let Records { heap, times, history } = records;
         let heap = heap.finish();
         bar.finish();
@@ -77,31 +80,27 @@ impl Session<'_> {
             Err(error) => Err(self.save_last_good(trainer, &error)),
         };
         let plotted = self.plot.map_or(Ok(()), |path| chart::save(path, &history.charts(bound)));
-        if let (Err(error), Some(status)) = (&saved, interrupt.exit_status()) {
-            console::finish(Err(error.clone()), common.json);
-            std::process::exit(status);
-        }
-        saved.and(plotted)?;
-
-        let mut report = summary(trainer, times.median());
-        heap.report(bound, &mut report);
-        Ok(report)
+        let outcome = saved.and(plotted).map(|()| {
+            let mut report = summary(trainer, times.median());
+            heap.report(bound, &mut report);
+            report
+        });
+        let Some(signal) = signals.finish() else { return outcome };
+        console::finish(outcome.and_then(|report| report.print(common.json)), common.json);
+        signal.raise()
     }
 
     fn take_steps(
         &self,
         trainer: &mut Trainer,
-        interrupt: &Interrupt,
+        signals: &Listener,
         bar: &mut Bar,
         records: &mut Records,
     ) -> Result<()> {
         let mut last_saved = Instant::now();
         for step in trainer.progress().steps + 1..=self.steps {
-            if let Some(signal) = interrupt.signal() {
-                return Err(Error::new(ErrorKind::Cancelled, format!("stopped by {signal}")));
-            }
             let (start, learning_rate) = (Instant::now(), trainer.learning_rate());
-            let loss = trainer.step()?;
+            let loss = self.step(trainer, signals, start)?;
             let now = Instant::now();
             records.heap.step();
             records.times.record(now - start);
@@ -118,6 +117,22 @@ impl Session<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Takes one step, unless a signal or the timeout comes first.
+    fn step(&self, trainer: &mut Trainer, signals: &Listener, now: Instant) -> Result<f64> {
+        if let Some((started, timeout)) = self.timeout {
+            // With no time left, the step fails at its first poll.
+            trainer.set_timeout(Some(timeout.saturating_sub(now - started)));
+        }
+        trainer.step().map_err(|error| match (signals.received(), self.timeout) {
+            _ if error.kind() != ErrorKind::Cancelled => error,
+            (Some(signal), _) => error.reworded(format_args!("stopped by {signal}")),
+            (_, Some((_, timeout))) => {
+                error.reworded(format_args!("training passed its timeout of {timeout:?}"))
+            }
+            (None, None) => error,
+        })
     }
 
     /// One file's failure does not keep the other from being written.
@@ -141,7 +156,7 @@ impl Session<'_> {
             Some(Err(failure)) => format!("; and the last good state is lost: {failure}"),
             None => String::new(),
         };
-        Error::new(error.kind(), format!("{error}{outcome}"))
+        error.reworded(format_args!("{error}{outcome}"))
     }
 }
 

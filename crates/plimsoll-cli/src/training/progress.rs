@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 
 use crate::units::Loss;
 
+/// The characters of the bar itself.
 const CELLS: u64 = 16;
-/// A terminal's line is redrawn. A log gets a new one, and so far fewer.
+/// A terminal's line is redrawn in place, so it can be often. A log gets a new line each time.
 const TERMINAL_PERIOD: Duration = Duration::from_millis(100);
 const LOG_PERIOD: Duration = Duration::from_secs(10);
 /// A longer line would wrap, and could not be redrawn.
@@ -18,8 +19,9 @@ pub(super) struct Bar {
     total: u64,
     step: u64,
     learning_rate: Option<f64>,
-    /// The finite losses since the last drawing.
+    /// The sum and the count of the finite losses since the last drawing.
     losses: (f64, u32),
+    /// The step and the time at which this run started, and at which the bar was last drawn.
     started: (u64, Instant),
     drawn: (u64, Instant),
 }

@@ -62,3 +62,24 @@ fn the_weights_cannot_overwrite_the_program_under_another_name() {
     let call = "compact affine.mlir --weights w.npy --output a.npz --output-weights sub/../a.npz";
     sandbox.refuses(call, "invalid", &["the same file"]);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn standard_output_is_written_where_the_shell_left_it() {
+    let sandbox = Sandbox::new();
+    sandbox.report("compact count.mlir --output small.mlir");
+    let program = sandbox.text("small.mlir");
+    let compact = "plimsoll compact count.mlir --output";
+    let lines = [
+        format!("echo before > log; {compact} /dev/stdout >> log; echo after >> log"),
+        format!("{{ echo before; {compact} /dev/fd/1; echo after; }} > log"),
+        format!("{{ echo before; {compact} /dev/stdout; echo after; }} | cat > log"),
+        format!("echo before > log; {compact} /dev/stderr 2>> log; echo after >> log"),
+        format!("echo before > log; {compact} /dev/fd/7 7>> log; echo after >> log"),
+        format!("ln -s /dev/stdout link; {{ echo before; {compact} link; echo after; }} > log"),
+    ];
+    for line in lines {
+        assert!(sandbox.shell(&line).status.success(), "{line}");
+        assert_eq!(sandbox.text("log"), format!("before\n{program}after\n"), "{line}");
+    }
+}

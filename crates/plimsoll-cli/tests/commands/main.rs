@@ -6,4 +6,5 @@ mod inspect;
 mod manual;
 mod run;
 mod sandbox;
+mod stopping;
 mod train;

@@ -33,7 +33,7 @@ fn steps_are_quiet_and_the_bound_is_close_above_the_heap() {
     let sandbox = Sandbox::new();
     for threads in [1, 2] {
         let call = format!("{} --threads {threads}", heads(&sandbox));
-        let report = sandbox.report(&format!("run {call} --repeat 50"));
+        let report = sandbox.report(&format!("run {call} --repeat 50 --timeout 1h"));
         assert_eq!(report["heap_growth_bytes"], 0);
         assert_eq!(report["allocations_per_step"], 0.0);
         let (peak, bound) = (bytes(&report, "peak_heap_bytes"), bytes(&report, "bound_bytes"));
@@ -82,6 +82,24 @@ fn numpys_default_types_are_converted_only_on_request() {
     sandbox.save("b.npy", &[2], &[10_i64, 20]);
     sandbox.report(&format!("run {AFFINE} --cast --output y.npz"));
     assert_eq!(sandbox.read::<f32>("y.npz", "result['y']"), [19., 32.]);
+}
+
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[test]
+fn subnormals_are_flushed_unless_they_are_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.save("x.npy", &[], &[f32::MIN_POSITIVE]);
+    let results = |call: &str| {
+        sandbox.report(&format!("run {call} -o y.npz"));
+        ["result['run']", "result['folded']"].map(|key| sandbox.read::<f32>("y.npz", key)[0])
+    };
+    let half = f32::MIN_POSITIVE / 2.0;
+    for (flag, expected) in [("", 0.0), ("--subnormals flush", 0.0), ("--subnormals keep", half)] {
+        assert_eq!(results(&format!("tiny.mlir --inputs x.npy {flag}")), [expected; 2]);
+        sandbox.report(&format!("compact tiny.mlir --weights x.npy -o folded.mlir {flag}"));
+        assert_eq!(results("folded.mlir --subnormals keep"), [expected; 2]);
+    }
+    sandbox.refuses("inspect tiny.mlir --subnormals round", "usage", &["flush, keep"]);
 }
 
 #[test]

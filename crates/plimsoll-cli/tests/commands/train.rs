@@ -171,12 +171,12 @@ fn a_signal_stops_with_the_last_step_saved() {
         "{DIGITS} -o out.npz --steps 1000000000 --checkpoint run.ckpt --checkpoint-every 100 --resume"
     );
     let mut step = 0;
-    for (signal, status) in [("INT", 130), ("TERM", 143)] {
+    for (signal, number) in [("INT", libc::SIGINT), ("TERM", libc::SIGTERM)] {
         let child = start_past(&sandbox, &words, step);
         assert!(sandbox.shell(&format!("kill -{signal} {}", child.id())).status.success());
         let output = child.wait_with_output().unwrap();
         step = checkpoint_step(&sandbox, "run.ckpt").unwrap();
-        assert_eq!(output.status.code(), Some(status));
+        assert_eq!(std::os::unix::process::ExitStatusExt::signal(&output.status), Some(number));
         assert!(
             stderr(&output).contains(&format!("after step {step}, is in run.ckpt")),
             "{}",

@@ -6,11 +6,14 @@ use std::fmt;
 use std::ops::Range;
 
 use plimsoll_tensor::files::TensorFile;
-use plimsoll_tensor::{Buffer, DType, ErrorKind, Owner, Reservation, Result};
+use plimsoll_tensor::{
+    Buffer, DType, DYNAMIC, Error, ErrorKind, Owner, Reservation, Result, Watch,
+};
 
 use super::random::Permutation;
-use super::supply::{Role, Source, Supply};
-use crate::{Executor, Runtime};
+use crate::executor::Executor;
+use crate::matching::{Matcher, Origin, Role};
+use crate::runtime::Runtime;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Order {
@@ -21,8 +24,8 @@ pub(super) struct Order {
 #[derive(Debug)]
 pub(super) struct Batches {
     columns: Vec<Column>,
-    /// Those that are still read.
-    files: Vec<Option<TensorFile>>,
+    /// The files, by the index that a column has. One that no column streams from is closed.
+    files: Box<[Option<TensorFile>]>,
     examples: usize,
     batch_size: usize,
     order: Order,
@@ -44,19 +47,51 @@ enum Rows {
     Streamed { file: usize, entry: usize },
 }
 
+/// The examples in a batch, on which all the data must agree. It is 0 if there is no data.
+pub(super) fn batch_size(matcher: &Matcher, asked: Option<usize>) -> Result<usize> {
+    let data = matcher.with_role(Role::Data);
+    let Some(&(first, first_port)) = data.first() else { return Ok(0) };
+    let mut fixed = data.iter().map(|(_, port)| port.ty().shape()[0]);
+    let Some(size) = asked.or_else(|| fixed.find(|&size| size != DYNAMIC)) else {
+        let (name, ty) = (first_port.name(), first_port.ty());
+        return Err(Error::invalid(format!("`{name}` is {ty}, and needs a batch size")));
+    };
+    for &(tensor, port) in &data {
+        let (name, ty, place) = (port.name(), port.ty(), matcher.describe(tensor));
+        let [examples, expected] = [tensor, first].map(|at| matcher.tensors()[at].ty.shape()[0]);
+        let fault = if size == 0 || ![size, DYNAMIC].contains(&ty.shape()[0]) {
+            format!("`{name}` is {ty}, which is no batch of {size} examples")
+        } else if examples != expected {
+            format!(
+                "{place} has {examples} examples, but {} has {expected}",
+                matcher.describe(first)
+            )
+        } else if examples < size {
+            format!("{place} has {examples} examples, too few for one batch of {size}")
+        } else {
+            continue;
+        };
+        return Err(Error::invalid(fault));
+    }
+    Ok(size)
+}
+
 impl Batches {
+    /// Holds the data in memory if it is within `budget`, and otherwise keeps its files open.
     pub(super) fn new(
         runtime: &Runtime,
-        mut supply: Supply,
+        matcher: Matcher,
         executor: &Executor<'_>,
         order: Order,
         budget: usize,
+        watch: &Watch,
     ) -> Result<Self> {
         let ledger = runtime.ledger();
         let (mut columns, mut examples, mut batch_size) = (Vec::new(), 0, 0);
         let mut total = 0_usize;
-        for (given, port) in supply.with_role(Role::Data) {
-            let Source::File { file, entry } = given.source else { continue };
+        for (tensor, port) in matcher.with_role(Role::Data) {
+            let given = &matcher.tensors()[tensor];
+            let Origin::File { file, entry } = given.origin else { continue };
             let argument = executor.arguments().index_of(port.name())?;
             let batch = executor.arguments()[argument].ty();
             (examples, batch_size) = (given.ty.shape()[0], batch.shape()[0]);
@@ -71,25 +106,28 @@ impl Batches {
         }
         // Holding is only a convenience, so it leaves half of what is free to others.
         let is_small = total <= budget.min((ledger.limit() - ledger.usage().total()) / 2);
-        let mut files: Vec<_> = supply.files.iter().map(|_| None).collect();
+        let mut files = matcher.into_files();
+        let mut is_streamed = vec![false; files.len()];
         for column in &mut columns {
-            let Rows::Streamed { file, entry } = column.rows else { continue };
-            let file = &mut supply.files[file];
-            if is_small || !file.entries()[entry].has_ranges() {
-                let tensor =
-                    file.read_as(entry, column.dtype).map_err(|error| match error.kind() {
-                        ErrorKind::OverLimit => {
-                            error.at("compressed or Fortran-order data cannot be streamed")
-                        }
-                        _ => error,
-                    })?;
-                column.rows = Rows::Held(tensor.into_buffer());
+            let Rows::Streamed { file: index, entry } = column.rows else { continue };
+            let file = &mut files[index];
+            if !is_small && file.entries()[entry].has_ranges() {
+                file.verify(entry, watch)?;
+                is_streamed[index] = true;
+                continue;
             }
+            let tensor = file.read_watched(entry, column.dtype, watch);
+            let tensor = tensor.map_err(|error| match error.kind() {
+                ErrorKind::OverLimit => {
+                    error.at("compressed or Fortran-order data cannot be streamed")
+                }
+                _ => error,
+            })?;
+            column.rows = Rows::Held(tensor.into_buffer());
         }
-        for (index, open) in supply.files.into_iter().enumerate() {
-            let reads = |column: &Column| matches!(column.rows, Rows::Streamed { file, .. } if file == index);
-            files[index] = columns.iter().any(reads).then_some(open);
-        }
+        let files = files.into_iter().zip(is_streamed);
+        let files: Box<[_]> =
+            files.map(|(file, is_streamed)| is_streamed.then_some(file)).collect();
         let tables = columns.capacity() * size_of::<Column>() + size_of_val(&*files);
         let reservation = ledger.reserve(Owner::Data, tables)?;
         Ok(Self { columns, files, examples, batch_size, order, reservation })
@@ -112,7 +150,8 @@ impl Batches {
         (0..self.batch_size).try_for_each(|row| copy(permutation.at(first + row), row..row + 1))
     }
 
-    /// The passes that `step` steps complete, and the examples that they take of the next.
+    /// Where `step` steps end: the whole passes, and the examples taken of the next. With 10
+    /// examples in batches of 4, a pass has 2 steps, so 5 steps end at pass 2, example 4.
     pub(super) fn position(&self, step: u64) -> (u64, usize) {
         let per_pass = self.examples.checked_div(self.batch_size).unwrap_or(1) as u64;
         (step / per_pass, (step % per_pass) as usize * self.batch_size)

@@ -2,20 +2,27 @@
 
 use std::mem;
 
+use plimsoll_exec::Backend;
 use plimsoll_optim::{Chain, Optimizer, Publisher, radam};
 use plimsoll_tensor::files::TensorFile;
 use plimsoll_tensor::{DType, Dims, Error, Owner, Result, Tensor};
 
-use super::batches::{Batches, Order};
+use super::batches::{self, Batches, Order};
 use super::checkpoint::{self, Identity};
-use super::supply::{Role, Supply};
+use super::pairing::pair_results;
+use super::state::{Progress, TrainingState};
+use super::trainer::Trainer;
 use super::variables::Variables;
-use super::wiring::Wiring;
-use super::{Progress, Trainer};
-use crate::{Backend, Executor, MIB, Program, Weights, weights};
+use crate::binder::Binder;
+use crate::deadline::{self, Deadline};
+use crate::executor::Executor;
+use crate::matching::{self, Matcher, Role, frozen_arguments};
+use crate::program::Program;
+use crate::weights::Weights;
 
 const DEFAULT_LEARNING_RATE: f64 = 1e-3;
-const DEFAULT_DATA_BUDGET: usize = 16 * MIB;
+/// Small data sets are held, to save a read for each example. Larger ones would dominate the bound.
+const DEFAULT_DATA_BUDGET: usize = 16 << 20;
 
 /// The settings of a [`Trainer`], from [`Program::trainer`].
 ///
@@ -39,6 +46,7 @@ pub struct TrainerBuilder {
     max_skips_in_a_row: u64,
     snapshots: Option<usize>,
     checkpoint: Option<TensorFile>,
+    deadline: Option<Deadline>,
 }
 
 impl Program {
@@ -61,6 +69,7 @@ impl Program {
             max_skips_in_a_row: 0,
             snapshots: None,
             checkpoint: None,
+            deadline: None,
         }
     }
 }
@@ -69,7 +78,7 @@ impl TrainerBuilder {
     /// Trains the arguments that this file's keys find, which must be f32 or f64. The gradient of
     /// `params['w']` is `result[1]['w']`. A tensor that finds none is kept as it is.
     pub fn params(mut self, file: TensorFile) -> Self {
-        self.files.push((Role::Params, file));
+        self.files.push((Role::Param, file));
         self
     }
 
@@ -176,6 +185,13 @@ impl TrainerBuilder {
         self
     }
 
+    /// Has [`bind`](Self::bind) give up at `deadline`. Steps have
+    /// [a timeout of their own](Trainer::set_timeout).
+    pub fn deadline(mut self, deadline: &Deadline) -> Self {
+        self.deadline = Some(deadline.clone());
+        self
+    }
+
     /// Makes the trainer, or says why it would not work or fit.
     ///
     /// # Errors
@@ -183,18 +199,23 @@ impl TrainerBuilder {
     /// of another run included, and [`OverLimit`](crate::ErrorKind::OverLimit) if it would not fit.
     pub fn bind(mut self) -> Result<Trainer> {
         self.recipe.check()?;
-        let runtime = self.program.runtime().clone();
-        let mut supply = self.supply()?;
-        let wiring = Wiring::new(&self.program, &supply)?;
-        let fingerprint = self.program.fingerprint(&weights::assign(&self.program, &self.weights)?);
-        let batch_size = supply.batch_size(self.batch_size)?;
+        let (runtime, deadline) = (self.program.runtime().clone(), self.deadline.take());
+        let watch = deadline::watch(deadline.as_ref());
+        let (mut matcher, left_over) = self.match_arguments(deadline.as_ref())?;
+        let paired = pair_results(&self.program, &matcher)?;
+        let model = self.program.fingerprint(&frozen_arguments(&self.program, &self.weights)?);
+        let batch_size = batches::batch_size(&matcher, self.batch_size)?;
 
         // The binder gets the last handles, so that it frees each weight as it packs it.
-        let binder = self.program.into_binder().backend(self.backend);
-        let binder = self.weights.into_iter().fold(binder, |binder, set| binder.weights(set));
-        let mut executor = wiring.discard_others(supply.give_shapes(binder, batch_size)).bind()?;
+        let result_count = self.program.results().len();
+        let mut binder = self.program.into_binder().backend(self.backend);
+        binder = self.weights.into_iter().fold(binder, Binder::weights);
+        binder = deadline.iter().fold(binder, Binder::deadline);
+        binder = self.inputs.iter().fold(binder, |binder, (key, shape)| binder.shape(key, shape));
+        binder = give_batch_shapes(matcher.give_shapes(binder), &matcher, batch_size);
+        let mut executor = discard_unpaired(binder, result_count, &paired).bind()?;
         let rng = self.rng.map(|key| key_argument(&executor, &key)).transpose()?;
-        let variables = Variables::load(&runtime, &mut supply, &wiring, &mut executor)?;
+        let variables = Variables::load(&mut matcher, &paired, &mut executor)?;
 
         let (ledger, pool) = (runtime.ledger(), runtime.0.pool.clone());
         let layout = variables.trained(&executor).collect();
@@ -202,55 +223,85 @@ impl TrainerBuilder {
         let layout = variables.named(&executor).map(|(key, ty, _)| (key, ty.clone())).collect();
         let publisher = self.snapshots.map(|count| Publisher::new_in(&layout, count, ledger));
         let publisher = publisher.transpose()?;
-        let left_over = supply.left_over();
         let tables = variables.table_bytes()
             + left_over.iter().map(|place| size_of_val(place) + place.len()).sum::<usize>()
             + checkpoint::working_bytes(&variables, &executor, &optimizer);
         let reservation = ledger.reserve(Owner::Optimizer, tables)?;
-        let batches = Batches::new(&runtime, supply, &executor, self.order, self.data_budget)?;
+        // Last, since it decides by the memory that is left whether to hold the data.
+        let batches =
+            Batches::new(&runtime, matcher, &executor, self.order, self.data_budget, watch)?;
 
+        let identity = Identity::new(model, &optimizer, &batches, rng.map(|_| self.order.seed));
+        let progress = Progress::default();
+        let mut state = TrainingState { executor, variables, optimizer, batches, progress };
+        if let Some(file) = self.checkpoint {
+            checkpoint::restore(&mut state, &identity, file, watch)?;
+        }
         let mut trainer = Trainer {
-            identity: Identity::new(
-                fingerprint,
-                &optimizer,
-                &batches,
-                rng.map(|_| self.order.seed),
-            ),
+            state,
+            identity,
             rng: rng.map(|argument| (argument, self.order.seed)),
             max_skips_in_a_row: self.max_skips_in_a_row,
-            progress: Progress::default(),
-            executor,
-            variables,
-            optimizer,
-            batches,
+            subnormals: runtime.subnormals(),
             publisher,
-            left_over,
+            left_over: left_over.into(),
             reservation,
         };
-        if let Some(file) = self.checkpoint {
-            checkpoint::restore(&mut trainer, file)?;
-        }
         trainer.publish()?;
         Ok(trainer)
     }
 
-    /// Matches everything that was given to the program's arguments.
-    fn supply(&mut self) -> Result<Supply> {
-        let mut supply = Supply::new(&self.program, &self.weights, self.cast)?;
+    /// Matches everything that was given to the program's arguments, and lists what is left over.
+    fn match_arguments(&mut self, deadline: Option<&Deadline>) -> Result<(Matcher, Vec<Box<str>>)> {
+        let (arguments, mut left_over) = (self.program.arguments(), Vec::new());
+        let mut note = |key: &str, file: &str| left_over.push(format!("`{key}` in {file}").into());
+        let mut matcher = Matcher::new(&self.program, self.cast, deadline);
+        matcher.add_frozen(&frozen_arguments(&self.program, &self.weights)?)?;
+        // A binder would refuse weights that freeze nothing. Here `require_all` finds any harm.
+        self.weights.retain(|set| {
+            let keys = matching::left_over(arguments, &mut set.iter().map(|(key, _)| key));
+            keys.iter().for_each(|key| note(key, set.describe()));
+            keys.len() < set.iter().len()
+        });
         for (role, file) in mem::take(&mut self.files) {
-            supply.add_file(role, file)?;
+            let path = file.path().display().to_string();
+            let keys = matcher.add_file(role, file, &checkpoint::is_optimizer_state)?;
+            keys.iter().for_each(|left| note(&left.key, &path));
         }
         for (key, tensor) in mem::take(&mut self.tensors) {
-            supply.add_param(&key, tensor)?;
+            matcher.add_tensor(Role::Param, &key, tensor)?;
         }
-        for (key, shape) in &self.inputs {
-            supply.add_input(key, Some(shape))?;
+        for (key, _) in &self.inputs {
+            matcher.add_other(arguments.index_of(key)?, "an input")?;
         }
         if let Some(key) = &self.rng {
-            supply.add_input(key, None)?;
+            matcher.add_other(arguments.index_of(key)?, "the random key")?;
         }
-        supply.require_all().map(|()| supply)
+        matcher
+            .require_all(": an argument is a parameter, state, data, a weight or the random key")?;
+        Ok((matcher, left_over))
     }
+}
+
+fn give_batch_shapes<'a>(mut binder: Binder<'a>, matcher: &Matcher, size: usize) -> Binder<'a> {
+    for (tensor, port) in matcher.with_role(Role::Data) {
+        let mut shape = Dims::from_slice(matcher.tensors()[tensor].ty.shape());
+        shape[0] = size;
+        binder = binder.shape(port.name(), shape);
+    }
+    binder
+}
+
+/// Drops the results that training does not read, such as metrics and frozen weights' gradients.
+fn discard_unpaired<'a>(
+    binder: Binder<'a>,
+    results: usize,
+    paired: &[Option<usize>],
+) -> Binder<'a> {
+    let mut is_read = vec![false; results];
+    paired.iter().flatten().for_each(|&result| is_read[result] = true);
+    // The first is the loss.
+    (1..results).filter(|&result| !is_read[result]).fold(binder, Binder::discard)
 }
 
 fn key_argument(executor: &Executor<'_>, key: &str) -> Result<usize> {

@@ -12,13 +12,13 @@ use std::str::FromStr;
 use plimsoll_decode::Fingerprint;
 use plimsoll_optim::Optimizer;
 use plimsoll_tensor::files::{AtomicFile, Format, TensorFile};
-use plimsoll_tensor::{Error, Result, TensorType};
+use plimsoll_tensor::{Error, Result, TensorType, Watch};
 
 use super::batches::Batches;
 use super::checksum::{self, TensorChecksum};
+use super::state::{Progress, TrainingState};
 use super::variables::Variables;
-use super::{Progress, Trainer};
-use crate::Executor;
+use crate::executor::Executor;
 
 const FORMAT: &str = "plimsoll-checkpoint";
 const VERSION: u32 = 2;
@@ -83,15 +83,15 @@ pub(super) fn working_bytes(
     BYTES_PER_FILE + each.sum::<usize>()
 }
 
-pub(super) fn save(trainer: &Trainer, path: &Path) -> Result<()> {
+pub(super) fn save(training: &TrainingState, identity: &Identity, path: &Path) -> Result<()> {
     let state: Vec<_> =
-        trainer.optimizer.state().map(|(key, tensor)| (prefixed(&key), tensor)).collect();
+        training.optimizer.state().map(|(key, tensor)| (prefixed(&key), tensor)).collect();
     let state = state.iter().map(|(key, tensor)| (key.as_str(), tensor.ty(), tensor.bytes()));
-    let tensors: Vec<_> = trainer.tensors().chain(state).collect();
+    let tensors: Vec<_> = training.tensors().chain(state).collect();
     let mut checksum = TensorChecksum::of_format(VERSION);
     tensors.iter().for_each(|(_, _, bytes)| checksum.add(bytes));
 
-    let Progress { steps, skipped, first_loss, last_loss, skips_in_a_row } = trainer.progress;
+    let Progress { steps, skipped, first_loss, last_loss, skips_in_a_row } = training.progress;
     let loss = |loss: Option<f64>| loss.map_or("none".into(), |loss| format!("{loss:e}"));
     let facts = [
         ("version", VERSION.to_string()),
@@ -101,32 +101,37 @@ pub(super) fn save(trainer: &Trainer, path: &Path) -> Result<()> {
         ("skips_in_a_row", skips_in_a_row.to_string()),
         ("first_loss", loss(first_loss)),
         ("last_loss", loss(last_loss)),
-        ("data_position", data_position(trainer, steps)),
+        ("data_position", data_position(training, steps)),
         ("model_scheme", Fingerprint::SCHEME.to_string()),
     ];
-    let mut metadata =
-        vec![("format", FORMAT), ("written_by", WRITER), ("model", &trainer.identity.model)];
-    metadata.extend(trainer.identity.settings().map(|(key, _, value)| (key, value)));
+    let mut metadata = vec![("format", FORMAT), ("written_by", WRITER), ("model", &identity.model)];
+    metadata.extend(identity.settings().map(|(key, _, value)| (key, value)));
     metadata.extend(facts.iter().map(|(key, value)| (*key, value.as_str())));
     let metadata_checksum = checksum::of_metadata(&mut metadata);
     metadata.push((METADATA_CHECKSUM, &metadata_checksum));
     AtomicFile::with_tensors_as(Format::Safetensors, path, &tensors, &metadata)?.commit()
 }
 
-pub(super) fn restore(trainer: &mut Trainer, mut file: TensorFile) -> Result<()> {
+pub(super) fn restore(
+    training: &mut TrainingState,
+    identity: &Identity,
+    mut file: TensorFile,
+    watch: &Watch,
+) -> Result<()> {
     let place = format!("cannot resume from {}", file.path().display());
     let version = checked_version(&file).map_err(|error| error.at(&place))?;
-    let progress = check_run(trainer, &file, version).and_then(|()| progress(trainer, &file));
-    trainer.progress = progress.map_err(|error| error.at(&place))?;
+    let progress =
+        check_run(training, identity, &file, version).and_then(|()| progress(training, &file));
+    training.progress = progress.map_err(|error| error.at(&place))?;
     let mut checksum = TensorChecksum::of_format(version);
     let mut read = |key: &str, bytes: &mut [u8]| {
         let entry = file.find(key).expect("every key was checked");
-        file.read_into(entry, file.entries()[entry].ty()?.dtype(), bytes)?;
+        file.read_into_watched(entry, file.entries()[entry].ty()?.dtype(), bytes, watch)?;
         checksum.add(bytes);
         Ok(())
     };
-    trainer.variables.fill(&mut trainer.executor, &mut read)?;
-    trainer.optimizer.state_mut().try_for_each(|(key, bytes)| read(&prefixed(&key), bytes))?;
+    training.variables.fill(&mut training.executor, &mut read)?;
+    training.optimizer.state_mut().try_for_each(|(key, bytes)| read(&prefixed(&key), bytes))?;
     if file.metadata("checksum").is_some_and(|stated| stated != checksum.to_string()) {
         return Err(
             Error::invalid("it is damaged: its tensors do not match its checksum").at(place)
@@ -163,17 +168,22 @@ fn checked_version(file: &TensorFile) -> Result<u32> {
 }
 
 /// Refuses a checkpoint that another model, optimizer or order of data wrote.
-fn check_run(trainer: &Trainer, file: &TensorFile, version: u32) -> Result<()> {
+fn check_run(
+    training: &TrainingState,
+    identity: &Identity,
+    file: &TensorFile,
+    version: u32,
+) -> Result<()> {
     let another_model = |error: Error| error.at("it is from another model");
-    trainer
+    training
         .tensors()
         .try_for_each(|(key, ty, _)| check_tensor(file, key, ty))
         .map_err(another_model)?;
     let can_compare = version >= 2 && fact::<u32>(file, "model_scheme")? == Fingerprint::SCHEME;
-    if can_compare && file.metadata("model") != Some(&trainer.identity.model) {
+    if can_compare && file.metadata("model") != Some(&identity.model) {
         return Err(another_model(Error::invalid("the program or its frozen weights differ")));
     }
-    for (key, other, own) in trainer.identity.settings() {
+    for (key, other, own) in identity.settings() {
         let stated: String = fact(file, key)?;
         if stated != own {
             return Err(Error::invalid(format!(
@@ -181,12 +191,12 @@ fn check_run(trainer: &Trainer, file: &TensorFile, version: u32) -> Result<()> {
             )));
         }
     }
-    trainer
+    training
         .optimizer
         .state()
         .try_for_each(|(key, tensor)| check_tensor(file, &prefixed(&key), tensor.ty()))?;
     let (stated, own) =
-        (file.entries().len(), trainer.tensors().count() + trainer.optimizer.state().count());
+        (file.entries().len(), training.tensors().count() + training.optimizer.state().count());
     if stated != own {
         return Err(another_model(Error::invalid(format!("it has {stated} tensors, not {own}"))));
     }
@@ -201,7 +211,7 @@ fn check_tensor(file: &TensorFile, key: &str, own: &TensorType) -> Result<()> {
     }
 }
 
-fn progress(trainer: &Trainer, file: &TensorFile) -> Result<Progress> {
+fn progress(training: &TrainingState, file: &TensorFile) -> Result<Progress> {
     let loss = |key| (file.metadata(key) != Some("none")).then(|| fact(file, key)).transpose();
     // Half the range is beyond any run, and leaves room to count on.
     let count = |key| {
@@ -218,7 +228,7 @@ fn progress(trainer: &Trainer, file: &TensorFile) -> Result<Progress> {
     // checksum of the tensors either, the file was edited on purpose and is taken at its word.
     let agree = progress.skips_in_a_row <= progress.skipped
         && progress.skipped <= progress.steps
-        && file.metadata("data_position") == Some(&data_position(trainer, progress.steps));
+        && file.metadata("data_position") == Some(&data_position(training, progress.steps));
     if !agree && file.metadata("checksum").is_some() {
         return Err(Error::invalid(
             "it is damaged: its step, its skipped steps and its position in the data disagree",
@@ -227,8 +237,8 @@ fn progress(trainer: &Trainer, file: &TensorFile) -> Result<Progress> {
     Ok(progress)
 }
 
-fn data_position(trainer: &Trainer, steps: u64) -> String {
-    let (pass, example) = trainer.batches.position(steps);
+fn data_position(training: &TrainingState, steps: u64) -> String {
+    let (pass, example) = training.batches.position(steps);
     format!("pass {pass}, example {example}")
 }
 

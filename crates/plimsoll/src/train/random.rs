@@ -14,7 +14,8 @@ pub(super) fn mix(value: u64) -> u64 {
 }
 
 /// A shuffle of `0..len` that takes no memory: a Feistel network over the next power of four,
-/// applied again until it lands in range.
+/// applied again until it lands in range, which is known as cycle walking. For 1,000 examples it
+/// permutes `0..1024`, and a result of 1,000 or more is fed back in.
 pub(super) struct Permutation {
     len: u64,
     half_bits: u32,
@@ -32,7 +33,7 @@ impl Permutation {
         }
     }
 
-    /// `place` is below the length.
+    /// The example at `place` of the shuffled order. `place` must be below the length.
     pub(super) fn at(&self, place: usize) -> usize {
         let (mut value, mask) = (place as u64, (1 << self.half_bits) - 1);
         loop {
@@ -48,8 +49,9 @@ impl Permutation {
     }
 }
 
-/// The first two words are `jax.random.fold_in(jax.random.PRNGKey(seed), step)`. Any others, for a
-/// longer key or for several, count down from the other end of the same stream.
+/// The first two words are `jax.random.fold_in(jax.random.PRNGKey(seed), step)`. A longer key, or
+/// several, get more pairs from the same cipher. Each pair's index goes, reversed, into the top
+/// bits of the counter, which no step reaches, so that no pair is that of another step.
 pub(super) fn fill_key(words: &mut [u32], seed: u64, step: u64) {
     let halves = |number: u64| [(number >> 32) as u32, number as u32];
     for (pair, index) in words.as_chunks_mut().0.iter_mut().zip(0_u64..) {

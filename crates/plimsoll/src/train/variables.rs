@@ -3,23 +3,21 @@
 use get_size2::GetSize;
 use plimsoll_optim::{Leaf, Leaves};
 use plimsoll_tensor::files::Named;
-use plimsoll_tensor::{Buffer, DType, Error, Owner, Result, Tensor, TensorType};
+use plimsoll_tensor::{Buffer, DType, Error, Result, Tensor, TensorType};
 
-use super::supply::{Given, Role, Source, Supply};
-use super::wiring::Wiring;
-use crate::executor::{view, view_mut};
-use crate::{Executor, Runtime};
+use crate::executor::{Executor, view, view_mut};
+use crate::matching::{Matched, Matcher, Role};
 
 #[derive(Debug)]
 pub(super) struct Variables {
-    params: Vec<Bound>,
-    state: Vec<Bound>,
+    params: Vec<Variable>,
+    state: Vec<Variable>,
     unused: Vec<Unused>,
 }
 
 /// A tensor that lives in the executor, with its gradient or its replacement.
 #[derive(Debug)]
-struct Bound {
+struct Variable {
     key: Box<str>,
     argument: usize,
     result: usize,
@@ -34,41 +32,34 @@ struct Unused {
 }
 
 impl Variables {
-    /// Moves the parameters and the state out of `supply`.
+    /// Reads the parameters and the state. `paired` has the result of each of the matcher's tensors.
     pub(super) fn load(
-        runtime: &Runtime,
-        supply: &mut Supply,
-        wiring: &Wiring,
+        matcher: &mut Matcher,
+        paired: &[Option<usize>],
         executor: &mut Executor<'_>,
     ) -> Result<Self> {
         let mut this = Self { params: Vec::new(), state: Vec::new(), unused: Vec::new() };
-        let mut all: Vec<_> =
-            supply.given.extract_if(.., |given| given.role != Role::Data).collect();
-        all.sort_by(|a, b| (a.argument, &a.key).cmp(&(b.argument, &b.key)));
-        for given in all {
-            let result = wiring.result_of(&given);
+        let all = matcher.tensors();
+        // A checkpoint's checksum follows this order, so it may depend on nothing but the keys.
+        let mut order: Vec<_> = (0..all.len()).filter(|&at| all[at].role != Role::Data).collect();
+        order.sort_by_key(|&at| (all[at].argument, &all[at].key));
+        for tensor in order {
+            let (given, result) = (&matcher.tensors()[tensor], paired[tensor]);
             if let Some(result) = result {
-                check_pair(&given, executor, result)?;
+                check_pair(given, executor, result)?;
             }
-            let mut read = |bytes: &mut [u8]| match &given.source {
-                &Source::File { file, entry } => {
-                    supply.files[file].read_into(entry, given.ty.dtype(), bytes)
-                }
-                Source::Memory(tensor) => {
-                    bytes.copy_from_slice(tensor.bytes());
-                    Ok(())
-                }
-            };
-            if let Some((index, result)) = given.argument.zip(result) {
-                let argument = executor.arguments().index_of(supply.arguments[index].name())?;
-                read(executor.argument_bytes_mut(argument)?)?;
-                let list =
-                    if given.role == Role::Params { &mut this.params } else { &mut this.state };
-                list.push(Bound { key: given.key, argument, result });
+            let (key, role) = (given.key.clone(), given.role);
+            if let Some((port, result)) = matcher.port_of(tensor).zip(result) {
+                let argument = executor.arguments().index_of(port.name())?;
+                matcher.read_into(tensor, executor.argument_bytes_mut(argument)?)?;
+                let list = if role == Role::Param { &mut this.params } else { &mut this.state };
+                list.push(Variable { key, argument, result });
             } else {
-                let mut tensor = Tensor::zeroed(given.ty.clone(), runtime.ledger(), Owner::Data)?;
-                read(tensor.bytes_mut())?;
-                this.unused.push(Unused { key: given.key, tensor, replacement: result });
+                this.unused.push(Unused {
+                    key,
+                    tensor: matcher.read(tensor)?,
+                    replacement: result,
+                });
             }
         }
         Ok(this)
@@ -87,11 +78,11 @@ impl Variables {
         &'a self,
         executor: &'a Executor<'_>,
     ) -> impl Iterator<Item = Named<'a>> {
-        let bound =
-            self.params.iter().chain(&self.state).map(|&Bound { ref key, argument, .. }| {
+        let variable =
+            self.params.iter().chain(&self.state).map(|&Variable { ref key, argument, .. }| {
                 (&**key, executor.arguments()[argument].ty(), executor.inner.argument(argument))
             });
-        bound.chain(
+        variable.chain(
             self.unused
                 .iter()
                 .map(|Unused { key, tensor, .. }| (&**key, tensor.ty(), tensor.bytes())),
@@ -102,9 +93,9 @@ impl Variables {
     pub(super) fn fill(
         &mut self,
         executor: &mut Executor<'_>,
-        mut fill: impl FnMut(&str, &mut [u8]) -> Result<()>,
+        fill: &mut dyn FnMut(&str, &mut [u8]) -> Result<()>,
     ) -> Result<()> {
-        for Bound { key, argument, .. } in self.params.iter().chain(&self.state) {
+        for Variable { key, argument, .. } in self.params.iter().chain(&self.state) {
             fill(key, executor.argument_bytes_mut(*argument)?)?;
         }
         self.unused.iter_mut().try_for_each(|unused| fill(&unused.key, unused.tensor.bytes_mut()))
@@ -113,11 +104,9 @@ impl Variables {
     /// The key of the first parameter whose gradient has a NaN or an infinity.
     pub(super) fn with_non_finite_gradient(&self, executor: &Executor<'_>) -> Option<&str> {
         let found = self.params.iter().find(|param| {
-            let bytes = executor.inner.result(param.result);
-            match executor.results()[param.result].ty().dtype() {
-                DType::F32 => view::<f32>(bytes).iter().any(|x| !x.is_finite()),
-                _ => view::<f64>(bytes).iter().any(|x| !x.is_finite()),
-            }
+            let dtype = executor.results()[param.result].ty().dtype();
+            let mut elements = executor.inner.result(param.result).chunks_exact(dtype.width());
+            elements.any(|element| !dtype.read_float(element).is_finite())
         });
         found.map(|param| &*param.key)
     }
@@ -126,7 +115,8 @@ impl Variables {
         Gradients { params: &self.params, executor }
     }
 
-    /// A copy, and not the executor's own replacement, so that a bad step can be refused first.
+    /// Copies each tensor of state from its result. The executor could replace it in place, but
+    /// then a step that is cancelled or not finite would have spoiled the last good state.
     pub(super) fn replace_state(&mut self, executor: &mut Executor<'_>) {
         for state in &self.state {
             let (old, new) = pair(executor, state);
@@ -144,21 +134,21 @@ impl Variables {
     }
 
     pub(super) fn table_bytes(&self) -> usize {
-        let bound = self.params.iter().chain(&self.state).map(|bound| bound.key.len());
+        let variable = self.params.iter().chain(&self.state).map(|variable| variable.key.len());
         let unused =
             self.unused.iter().map(|unused| unused.key.len() + unused.tensor.ty().get_heap_size());
-        (self.params.capacity() + self.state.capacity()) * size_of::<Bound>()
+        (self.params.capacity() + self.state.capacity()) * size_of::<Variable>()
             + self.unused.capacity() * size_of::<Unused>()
-            + bound.chain(unused).sum::<usize>()
+            + variable.chain(unused).sum::<usize>()
     }
 }
 
-fn check_pair(given: &Given, executor: &Executor<'_>, result: usize) -> Result<()> {
-    let (Given { key, ty, role, .. }, port) = (given, &executor.results()[result]);
+fn check_pair(given: &Matched, executor: &Executor<'_>, result: usize) -> Result<()> {
+    let (Matched { key, ty, role, .. }, port) = (given, &executor.results()[result]);
     if ty == port.ty() {
         return Ok(());
     }
-    let what = if *role == Role::Params { "gradient" } else { "replacement" };
+    let what = if *role == Role::Param { "gradient" } else { "replacement" };
     Err(Error::invalid(format!(
         "`{key}` is {ty}, but its {what} `{}` is {}",
         port.name(),
@@ -166,14 +156,15 @@ fn check_pair(given: &Given, executor: &Executor<'_>, result: usize) -> Result<(
     )))
 }
 
-/// A tensor, to change, and its result.
-fn pair<'a>(executor: &'a mut Executor<'_>, bound: &Bound) -> (&'a mut [u8], &'a [u8]) {
-    let pair = executor.inner.argument_and_result(bound.argument, bound.result);
+/// A variable's bytes, to change, and those of its result.
+fn pair<'a>(executor: &'a mut Executor<'_>, variable: &Variable) -> (&'a mut [u8], &'a [u8]) {
+    let pair = executor.inner.argument_and_result(variable.argument, variable.result);
     pair.expect("a trainer owns its arguments")
 }
 
+/// The parameters and their gradients, lent to the optimizer one pair at a time.
 struct Gradients<'a> {
-    params: &'a [Bound],
+    params: &'a [Variable],
     executor: &'a mut Executor<'static>,
 }
 
@@ -186,9 +177,10 @@ impl Leaves for Gradients<'_> {
         let param = &self.params[index];
         let dtype = self.executor.results()[param.result].ty().dtype();
         let (params, gradients) = pair(self.executor, param);
-        Ok(match dtype {
-            DType::F32 => Leaf::new::<f32>(view_mut(params), view(gradients)),
-            _ => Leaf::new::<f64>(view_mut(params), view(gradients)),
-        })
+        match dtype {
+            DType::F32 => Ok(Leaf::new::<f32>(view_mut(params), view(gradients))),
+            DType::F64 => Ok(Leaf::new::<f64>(view_mut(params), view(gradients))),
+            other => Err(Error::unsupported(format!("{other} cannot be trained"))),
+        }
     }
 }

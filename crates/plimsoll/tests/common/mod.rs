@@ -1,7 +1,8 @@
 //! The small programs that the tests share, with their weights.
 #![allow(dead_code, reason = "each test target uses some of them")]
 
-use plimsoll::{Program, Runtime, Weights};
+use plimsoll::files::{self, TensorFile};
+use plimsoll::{Program, Runtime, Tensor, TrainerBuilder, Weights};
 
 pub(crate) const MODELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/models");
 /// The bytes of each weight of `heads`.
@@ -28,4 +29,20 @@ pub(crate) fn heads(runtime: &Runtime) -> (Program, Weights) {
         runtime.tensor([256, 256], &elements).unwrap()
     };
     (load(runtime, "heads"), runtime.weights([("left", weight(3)), ("right", weight(5))]).unwrap())
+}
+
+/// A trainer of `endless-step.mlir`, with `w` and `count` at zero. The caller fills `x`.
+pub(crate) fn endless_step(runtime: &Runtime) -> TrainerBuilder {
+    let count = tensor_file(runtime, &[("count", &runtime.tensor([], &[0_f32]).unwrap())]);
+    let builder = load(runtime, "endless-step").trainer().input("x", [1]);
+    builder.param("w", runtime.tensor([], &[0_f32]).unwrap()).state(count)
+}
+
+/// A file in memory, called `file`.
+pub(crate) fn tensor_file(runtime: &Runtime, tensors: &[(&str, &Tensor)]) -> TensorFile {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file.safetensors");
+    let named: Vec<_> = tensors.iter().map(|&(key, x)| (key, x.ty(), x.bytes())).collect();
+    files::save(&path, &named, &[]).unwrap();
+    runtime.open_tensors_from("file", std::fs::read(path).unwrap()).unwrap()
 }

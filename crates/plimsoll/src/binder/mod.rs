@@ -1,10 +1,19 @@
 //! Choosing an executor's weights, shapes, buffers and requests, by name.
 
-use plimsoll_exec::{Backend, Bindings, Request, Storage};
+mod resolve;
+
+use plimsoll_exec::{Backend, Request, Storage};
+use plimsoll_tensor::files::TensorFile;
 use plimsoll_tensor::{DYNAMIC, Element, Error, Owner, Result, Tensor, TensorType};
 
-use crate::planning::{Options, Planning};
-use crate::{Executor, Inspection, Key, Program, Runtime, Weights, weights};
+use self::resolve::Resolved;
+use crate::deadline::Deadline;
+use crate::executor::Executor;
+use crate::inspection::Inspection;
+use crate::matching::{Matcher, Role};
+use crate::program::Program;
+use crate::signature::Key;
+use crate::weights::Weights;
 
 /// A program reads its symbolic dimensions as `i32`.
 const MAX_SYMBOLIC: usize = i32::MAX as usize;
@@ -32,36 +41,48 @@ const MAX_SYMBOLIC: usize = i32::MAX as usize;
 pub struct Binder<'a> {
     program: Program,
     weights: Vec<Weights>,
+    inputs: Vec<TensorFile>,
+    cast: bool,
+    deadline: Option<Deadline>,
     backend: Backend,
-    arguments: Vec<Given<'a>>,
-    results: Vec<Given<'a>>,
+    arguments: Vec<Setting<'a>>,
+    results: Vec<Setting<'a>>,
     /// `Replace` has an index into the program's arguments until the weights are known.
     requests: Vec<Request>,
     has_arena: bool,
     mistake: Option<Error>,
 }
 
+/// What the user has said of one argument or result.
 #[derive(Debug, Default)]
-struct Given<'a> {
+struct Setting<'a> {
     ty: Option<TensorType>,
     storage: Option<Storage<'a>>,
 }
 
-/// Where an executor's arguments and results will live.
-pub(crate) struct Placement<'a> {
-    pub(crate) runtime: Runtime,
-    pub(crate) bindings: Bindings<'a>,
-    /// For each argument of the executor, whether the user has yet to give it a value.
-    pub(crate) unset: Box<[bool]>,
+impl Program {
+    /// Starts an executor.
+    pub fn binder<'a>(&self) -> Binder<'a> {
+        self.clone().into_binder()
+    }
+
+    /// Starts an executor with this handle. If it is the last, the program is freed before its
+    /// constants are packed, so that they never exist twice.
+    pub fn into_binder<'a>(self) -> Binder<'a> {
+        Binder::new(self)
+    }
 }
 
 impl<'a> Binder<'a> {
-    pub(crate) fn new(program: Program) -> Self {
+    fn new(program: Program) -> Self {
         Self {
+            inputs: Vec::new(),
+            cast: false,
+            deadline: None,
             weights: Vec::new(),
             backend: Backend::default(),
-            arguments: program.arguments().iter().map(|_| Given::default()).collect(),
-            results: program.results().iter().map(|_| Given::default()).collect(),
+            arguments: program.arguments().iter().map(|_| Setting::default()).collect(),
+            results: program.results().iter().map(|_| Setting::default()).collect(),
             requests: vec![Request::Write; program.results().len()],
             has_arena: true,
             mistake: None,
@@ -70,12 +91,39 @@ impl<'a> Binder<'a> {
     }
 
     /// Freezes the arguments that these weights' keys find: they may be folded, packed or dropped,
-    /// and the executor does not have them. A key that finds no argument is passed over.
+    /// and the executor does not have them. A key that finds no argument is
+    /// [left over](Self::left_over). If every key is, while some argument has no value, these are
+    /// taken for the wrong weights and [`bind`](Self::bind) fails.
     ///
     /// Pass `&weights` to bind them again later. Pass the last handle itself, and each tensor is
     /// freed as soon as it has been packed.
     pub fn weights(mut self, weights: impl Into<Weights>) -> Self {
         self.weights.push(weights.into());
+        self
+    }
+
+    /// Gives the arguments that this file's keys find their shapes and first values. They are not
+    /// frozen. Keys that find no argument are treated as those of [`weights`](Self::weights) are.
+    pub fn inputs(mut self, file: TensorFile) -> Self {
+        self.inputs.push(file);
+        self
+    }
+
+    /// Whether one of the [`inputs`](Self::inputs) that has another element type is converted,
+    /// and not refused.
+    pub fn cast(mut self, cast: bool) -> Self {
+        self.cast = cast;
+        self
+    }
+
+    /// The keys of the weights and of the inputs so far that find no argument.
+    pub fn left_over(&self) -> Vec<&str> {
+        self.left_over_by_source().into_iter().flat_map(|source| source.left_over).collect()
+    }
+
+    /// Has binding, or inspecting, give up at `deadline`.
+    pub fn deadline(mut self, deadline: &Deadline) -> Self {
+        self.deadline = Some(deadline.clone());
         self
     }
 
@@ -161,75 +209,23 @@ impl<'a> Binder<'a> {
     /// [`Invalid`](crate::ErrorKind::Invalid) for the first mistake in the settings or for shapes
     /// that the program refuses, and [`OverLimit`](crate::ErrorKind::OverLimit) if it would not fit.
     pub fn bind(self) -> Result<Executor<'a>> {
-        let (planning, placement) = self.resolve()?;
-        Executor::new(planning.prepare()?, placement)
+        let (prepared, placement) = self.prepare()?;
+        Executor::new(prepared, placement)
     }
 
     /// Says what the executor would hold, without allocating it or packing any weight.
     pub fn inspect(self) -> Result<Inspection> {
-        let (planning, placement) = self.resolve()?;
+        let Resolved { planning, placement, .. } = self.resolve()?;
         Inspection::new(&placement.runtime, &planning.draft(&*planning.module()?)?)
     }
 
     /// The type of each result, as `jax.eval_shape` gives it. Nothing is planned.
     pub fn result_types(self) -> Result<Vec<TensorType>> {
-        let module = self.resolve()?.0.module()?;
+        let module = self.resolve()?.planning.module()?;
         Ok(module.results().map(|(_, ty)| ty.clone()).collect())
     }
 
-    /// Checks the settings as a whole, and renumbers the arguments as the executor will have them.
-    pub(crate) fn resolve(self) -> Result<(Planning, Placement<'a>)> {
-        let Self { program, weights, backend, mut requests, .. } = self;
-        self.mistake.map_or(Ok(()), Err)?;
-        let frozen = weights::assign(&program, &weights)?;
-        let (mut shapes, mut unset, mut bindings) = (Vec::new(), Vec::new(), Bindings::default());
-        let mut renumbered = vec![None; frozen.len()];
-        for (index, (given, port)) in
-            self.arguments.into_iter().zip(program.arguments()).enumerate()
-        {
-            let (name, ty) = (port.name(), port.ty());
-            if frozen[index].is_some() {
-                if given.storage.is_some() {
-                    return Err(Error::invalid(format!(
-                        "`{name}` is given twice, once as a weight"
-                    )));
-                }
-                continue;
-            }
-            if !ty.is_static() {
-                let shapeless = || Error::invalid(format!("`{name}` is {ty}, and needs a shape"));
-                shapes.push((index, given.ty.ok_or_else(shapeless)?));
-            }
-            renumbered[index] = Some(unset.len());
-            unset.push(given.storage.is_none());
-            if let Some(storage) = given.storage {
-                bindings = bindings.argument(unset.len() - 1, storage);
-            }
-        }
-        for request in &mut requests {
-            if let Request::Replace(index) = request {
-                let name = program.arguments()[*index].name();
-                let frozen = || Error::invalid(format!("`{name}` is a weight, and cannot change"));
-                *index = renumbered[*index].ok_or_else(frozen)?;
-                unset[*index] = false;
-            }
-        }
-        for (index, given) in self.results.into_iter().enumerate() {
-            if let Some(storage) = given.storage {
-                bindings = bindings.result(index, storage);
-            }
-        }
-        if !self.has_arena {
-            bindings = bindings.without_arena();
-        }
-        let placement =
-            Placement { runtime: program.runtime().clone(), bindings, unset: unset.into() };
-        Ok((
-            Planning { program, weights, options: Options { shapes, backend, requests } },
-            placement,
-        ))
-    }
-
+    /// Applies a setting, unless an earlier one has failed.
     fn attempt(mut self, setting: impl FnOnce(&mut Self) -> Result<()>) -> Self {
         if self.mistake.is_none() {
             self.mistake = setting(&mut self).err();
@@ -286,7 +282,40 @@ impl<'a> Binder<'a> {
     }
 }
 
-impl<'a> Given<'a> {
+impl<'a> Executor<'a> {
+    /// Becomes the executor that `binder` describes: other shapes, weights, a backend or another
+    /// program of the same runtime. Arguments must be given again. After a failure it is as it was.
+    pub fn rebind(&mut self, binder: Binder<'a>) -> Result<()> {
+        self.check_owner(binder.program.runtime())?;
+        let (prepared, placement) = binder.prepare()?;
+        self.replace(prepared, placement)
+    }
+}
+
+impl Matcher {
+    /// Gives `binder` the shape of every tensor that found an argument.
+    #[doc(hidden)]
+    pub fn give_shapes<'a>(&self, mut binder: Binder<'a>) -> Binder<'a> {
+        for (index, (_, tensor)) in self.arguments().enumerate() {
+            // A batch of data is shorter than its file, and the trainer gives its shape.
+            if let Some(tensor) = tensor.filter(|tensor| tensor.role != Role::Data) {
+                binder = binder.shape(index, tensor.ty.shape());
+            }
+        }
+        binder
+    }
+
+    /// Streams the tensors that were given as inputs into the executor's own buffers.
+    #[doc(hidden)]
+    pub fn read_inputs(&mut self, executor: &mut Executor<'_>) -> Result<()> {
+        for (tensor, name) in self.names_with_role(Role::Input) {
+            self.read_into(tensor, executor.argument_bytes_mut(&name)?)?;
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Setting<'a> {
     fn store(&mut self, name: &str, storage: Storage<'a>) -> Result<()> {
         match self.storage.replace(storage) {
             Some(_) => Err(Error::invalid(format!("`{name}` is given twice"))),

@@ -1,0 +1,157 @@
+//! Checking a binder's settings as a whole, and turning them into a plan and its buffers.
+//!
+//! Settings name arguments by their index in the program. The executor has no frozen arguments,
+//! so the others move up: with `w` frozen, `(w, x, y)` becomes `(x, y)`, and `y` goes from 2 to 1.
+
+use std::mem;
+use std::sync::Arc;
+
+use plimsoll_exec::{Bindings, Request, Storage};
+use plimsoll_tensor::files::Entry;
+use plimsoll_tensor::{Error, Owner, Result};
+
+use super::Binder;
+use crate::executor::Placement;
+use crate::matching::{self, Matcher, Role, frozen_arguments};
+use crate::planning::Planning;
+use crate::prepared::{PlanKey, Prepared};
+
+pub(super) struct Resolved<'a> {
+    pub(super) planning: Planning,
+    pub(super) placement: Placement<'a>,
+    /// The files of inputs, if there are any.
+    inputs: Option<Matcher>,
+}
+
+/// A set of weights or a file of inputs, and its keys that find no argument.
+pub(super) struct Unmatched<'a> {
+    name: String,
+    key_count: usize,
+    pub(super) left_over: Vec<&'a str>,
+}
+
+impl<'a> Binder<'a> {
+    /// The plan, and every buffer that the user gave or that a file fills.
+    pub(super) fn prepare(self) -> Result<(Arc<Prepared>, Placement<'a>)> {
+        let wrong_file = self.wrong_file();
+        let resolved = self.resolve();
+        // With the wrong file, a symbolic weight also lacks its shape, but that is not the cause.
+        let Resolved { planning, mut placement, inputs } = match (resolved, wrong_file) {
+            (Err(_), Some(error)) => return Err(error),
+            (Ok(resolved), Some(error)) if resolved.placement.unset.contains(&true) => {
+                return Err(error);
+            }
+            (resolved, _) => resolved?,
+        };
+        let prepared = planning.prepare()?;
+        // Packing the weights is the peak of a bind, so inputs are read after it.
+        if let Some(mut inputs) = inputs {
+            for (tensor, name) in inputs.names_with_role(Role::Input) {
+                let index = prepared.signatures.arguments.index_of(&name)?;
+                let mut buffer = inputs.read(tensor)?.into_buffer();
+                buffer.reassign(Owner::Executors);
+                placement.bindings = placement.bindings.argument(index, Storage::Owned(buffer));
+            }
+        }
+        Ok((prepared, placement))
+    }
+
+    pub(super) fn left_over_by_source(&self) -> Vec<Unmatched<'_>> {
+        let arguments = self.program.arguments();
+        let weights = self.weights.iter().map(|set| Unmatched {
+            name: set.describe().into(),
+            key_count: set.iter().len(),
+            left_over: matching::left_over(arguments, &mut set.iter().map(|(key, _)| key)),
+        });
+        let inputs = self.inputs.iter().map(|file| Unmatched {
+            name: file.path().display().to_string(),
+            key_count: file.entries().len(),
+            left_over: matching::left_over(arguments, &mut file.entries().iter().map(Entry::key)),
+        });
+        weights.chain(inputs).collect()
+    }
+
+    /// The error for the first set of weights or file of inputs that gives no argument at all.
+    fn wrong_file(&self) -> Option<Error> {
+        let is_wrong =
+            |set: &Unmatched<'_>| set.key_count > 0 && set.left_over.len() == set.key_count;
+        let sources = self.mistake.is_none().then(|| self.left_over_by_source())?;
+        let Unmatched { name, left_over, .. } = sources.into_iter().find(is_wrong)?;
+        Some(matching::nothing_fits(self.program.arguments(), &name, &left_over))
+    }
+
+    pub(super) fn resolve(mut self) -> Result<Resolved<'a>> {
+        self.mistake.take().map_or(Ok(()), Err)?;
+        let inputs = self.match_inputs()?;
+        let mut is_input = vec![false; self.arguments.len()];
+        for (index, (_, tensor)) in inputs.iter().flat_map(Matcher::arguments).enumerate() {
+            if let Some(tensor) = tensor {
+                is_input[index] = true;
+                self.set_type(index, tensor.ty.clone())?;
+            }
+        }
+
+        let Self { program, weights, backend, mut requests, deadline, .. } = self;
+        let frozen = frozen_arguments(&program, &weights)?;
+        let (mut shapes, mut unset, mut bindings) = (Vec::new(), Vec::new(), Bindings::default());
+        let mut renumbered = vec![None; frozen.len()];
+        for (index, setting) in self.arguments.into_iter().enumerate() {
+            let (name, ty) = (program.arguments()[index].name(), program.arguments()[index].ty());
+            if frozen[index].is_some() {
+                if setting.storage.is_some() {
+                    let message = format!("`{name}` is given twice, once as a weight");
+                    return Err(Error::invalid(message));
+                }
+                continue;
+            }
+            if !ty.is_static() {
+                let shapeless = || Error::invalid(format!("`{name}` is {ty}, and needs a shape"));
+                shapes.push((index, setting.ty.ok_or_else(shapeless)?));
+            }
+            renumbered[index] = Some(unset.len());
+            unset.push(setting.storage.is_none() && !is_input[index]);
+            if let Some(storage) = setting.storage {
+                bindings = bindings.argument(unset.len() - 1, storage);
+            }
+        }
+        for request in &mut requests {
+            if let Request::Replace(index) = request {
+                let name = program.arguments()[*index].name();
+                let frozen = || Error::invalid(format!("`{name}` is a weight, and cannot change"));
+                *index = renumbered[*index].ok_or_else(frozen)?;
+                unset[*index] = false;
+            }
+        }
+        for (index, setting) in self.results.into_iter().enumerate() {
+            if let Some(storage) = setting.storage {
+                bindings = bindings.result(index, storage);
+            }
+        }
+        if !self.has_arena {
+            bindings = bindings.without_arena();
+        }
+        let (runtime, key) = (program.runtime().clone(), PlanKey { shapes, backend, requests });
+        Ok(Resolved {
+            planning: Planning { program, weights, key, deadline },
+            placement: Placement { runtime, bindings, unset: unset.into() },
+            inputs,
+        })
+    }
+
+    fn match_inputs(&mut self) -> Result<Option<Matcher>> {
+        if self.inputs.is_empty() {
+            return Ok(None);
+        }
+        let mut matcher = Matcher::new(&self.program, self.cast, self.deadline.as_ref());
+        matcher.add_frozen(&frozen_arguments(&self.program, &self.weights)?)?;
+        for (index, setting) in self.arguments.iter().enumerate() {
+            if setting.storage.is_some() {
+                matcher.add_other(index, "a tensor or slice in memory")?;
+            }
+        }
+        for file in mem::take(&mut self.inputs) {
+            matcher.add_file(Role::Input, file, &|_, _| false)?;
+        }
+        Ok(Some(matcher))
+    }
+}

@@ -1,0 +1,65 @@
+//! A finished plan with its names, and the key under which it is cached.
+
+use get_size2::GetSize;
+use plimsoll_exec::{Backend, Plan, Request, Summary};
+use plimsoll_tensor::{Ledger, Owner, Reservation, Result, TensorType};
+
+use crate::signature::{Side, Signature};
+
+/// The type of each symbolic argument that is not frozen, by its index in the program.
+pub(crate) type Shapes = Vec<(usize, TensorType)>;
+
+/// All that a plan depends on, beyond its program, its weights and its runtime.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PlanKey {
+    pub(crate) shapes: Shapes,
+    pub(crate) backend: Backend,
+    pub(crate) requests: Vec<Request>,
+}
+
+impl GetSize for PlanKey {
+    fn get_heap_size_with_tracker<T: get_size2::GetSizeTracker>(&self, tracker: T) -> (usize, T) {
+        (self.shapes.get_heap_size() + size_of_val(&*self.requests), tracker)
+    }
+}
+
+/// What the cache keeps, and executors of the same shapes share.
+#[derive(Debug)]
+pub(crate) struct Prepared {
+    pub(crate) plan: Plan,
+    pub(crate) signatures: Signatures,
+}
+
+/// The arguments and results of a plan, which has no frozen argument and no symbolic dimension.
+#[derive(Debug)]
+pub(crate) struct Signatures {
+    pub(crate) arguments: Signature,
+    pub(crate) results: Signature,
+    reservation: Reservation,
+}
+
+impl Signatures {
+    pub(crate) fn new(ledger: &Ledger, summary: &Summary) -> Result<Self> {
+        let mut arguments = summary.arguments().iter().map(|(port, ty)| (port, ty));
+        let arguments = Signature::new(Side::Arguments, &mut arguments);
+        let mut results = summary.results().iter().map(|(port, ty)| (port, ty));
+        let results = Signature::new(Side::Results, &mut results);
+        // They also pay for the `Arc` that holds them, with its two counts.
+        let shared = size_of::<Prepared>() + 2 * size_of::<usize>();
+        let bytes = shared + arguments.heap_bytes() + results.heap_bytes();
+        Ok(Self { arguments, results, reservation: ledger.reserve(Owner::Plans, bytes)? })
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.reservation.bytes()
+    }
+
+    /// What they add to an executor, which also keeps a flag for each argument.
+    pub(crate) fn executor_bytes(&self) -> usize {
+        self.bytes() + self.arguments.len()
+    }
+
+    pub(crate) fn bound_bytes(&self, summary: &Summary) -> usize {
+        summary.bound_bytes().saturating_add(self.executor_bytes())
+    }
+}
