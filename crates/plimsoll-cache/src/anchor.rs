@@ -1,4 +1,4 @@
-//! What makes an object a weak key: an identity, and a drop that takes its entries along.
+//! What makes an object a weak key: an identity, and a drop that evicts its entries.
 
 use std::ops::Deref;
 use std::rc::Rc;
@@ -15,8 +15,9 @@ use crate::table::Table;
 ///
 /// The entries are gone from their caches when the drop returns, and their strong keys and values
 /// have been dropped too, with two exceptions. If another thread is evicting or listing the same
-/// entry just then, that thread drops it. And in a long chain, where dropping a value kills the
-/// next entry's key, the far links wait for the outermost drop, which keeps the stack shallow.
+/// entry just then, that thread drops it. And if values own the keys of other entries, in a chain
+/// more than 16 long, the deeper ones are dropped just before the outermost drop returns, so that
+/// the stack cannot overflow.
 #[derive(Default)]
 pub struct Anchor(pub(crate) Arc<Dependents>);
 
@@ -29,8 +30,10 @@ impl Anchor {
 
 impl Drop for Anchor {
     fn drop(&mut self) {
+        // The table is emptied and unlocked first, since evicting an entry locks it again.
         let dependents = mem::take(&mut *lock(&self.0.0));
         let entries: Vec<_> = dependents.into_items().collect();
+        // All of them leave their caches before any is dropped, which runs the user's code.
         entries.iter().for_each(|entry| entry.key_died());
         release(entries);
     }
@@ -118,14 +121,16 @@ impl<T> Anchored for Key<T> {
     }
 }
 
-/// An entry of any cache, as its anchors see it.
+/// An entry as its anchors see it. One anchor can serve caches of different types, hence a trait.
 pub(crate) trait Dependent: std::any::Any + Send + Sync {
     /// Takes the entry out of its cache.
     fn key_died(&self);
 }
 
-/// The entries that one anchor is a part of. Its address is the anchor's identity: each of those
-/// entries shares it, so the address cannot be reused while one could still be found.
+/// The entries that have one anchor in their key.
+///
+/// The address of this table is the anchor's identity. Each of the entries holds an `Arc` of it, so
+/// a new anchor cannot get the same address, and be taken for the old one, while any of them lives.
 #[derive(Default)]
 pub(crate) struct Dependents(Mutex<Table<Arc<dyn Dependent>>>);
 

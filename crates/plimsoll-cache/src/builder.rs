@@ -14,6 +14,13 @@ pub struct Builder<K, V> {
     weigher: Weigher<K, V>,
 }
 
+impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
+    /// Starts a cache that has no limits until the builder sets them.
+    pub fn builder() -> Builder<K, V> {
+        Builder::default()
+    }
+}
+
 impl<K, V> Default for Builder<K, V> {
     fn default() -> Self {
         let limits = Limits { bytes: usize::MAX, entries: usize::MAX };
@@ -36,7 +43,7 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Builder<K, V> {
     }
 
     /// Says how many heap bytes a key and its value own; by default, none. It is asked once for
-    /// each entry. The cache adds `size_of` both, and its own overhead.
+    /// each entry. The cache adds the `size_of` of both, and its own overhead.
     pub fn weigher(mut self, weigher: impl Fn(&K, &V) -> usize + Send + Sync + 'static) -> Self {
         self.weigher = Box::new(weigher);
         self
@@ -51,7 +58,7 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Builder<K, V> {
     /// Makes the cache, and lists it in `registry` under `name` for as long as it lives.
     pub fn build_in(self, registry: &Registry, name: impl Into<String>) -> Cache<K, V> {
         let mut cache = self.build();
-        cache.membership = Some(registry.enrol(name.into(), cache.store.clone()));
+        cache.membership = Some(registry.register(name.into(), cache.store.clone()));
         cache
     }
 }

@@ -11,12 +11,13 @@ use hashbrown::DefaultHashBuilder;
 
 use crate::computation::Computation;
 use crate::entry::Entry;
-use crate::flight::Flight;
-use crate::index::Slot;
+use crate::in_flight::InFlight;
+use crate::index::Listing;
 use crate::registry::Membership;
 use crate::store::Store;
-use crate::{Anchored, Builder, Cycle, Error, Stats, WeakParts, weak_parts};
+use crate::{Anchored, Cycle, Error, Stats, WeakParts, weak_parts};
 
+/// Says how many heap bytes a key and its value own.
 pub(crate) type Weigher<K, V> = Box<dyn Fn(&K, &V) -> usize + Send + Sync>;
 
 /// A concurrent LRU cache from weak parts and a strong key `K` to a value `V`.
@@ -28,15 +29,11 @@ pub struct Cache<K: Send + Sync + 'static, V: Send + Sync + 'static> {
     pub(crate) store: Arc<Store<K, V>>,
     pub(crate) hasher: DefaultHashBuilder,
     pub(crate) weigher: Weigher<K, V>,
+    /// Present if a registry lists this cache.
     pub(crate) membership: Option<Membership>,
 }
 
 impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
-    /// Starts a cache that has no limits until the builder sets them.
-    pub fn builder() -> Builder<K, V> {
-        Builder::default()
-    }
-
     /// The value for this key, if it is there. Does not wait for one that is being computed.
     pub fn get<Q>(&self, weak: impl WeakParts, key: &Q) -> Option<V>
     where
@@ -44,7 +41,7 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
         Q: Hash + Eq + ?Sized,
         V: Clone,
     {
-        let value = self.ready(self.hash(&weak, key), &weak, key);
+        let value = self.get_ready(self.hash(&weak, key), &weak, key);
         if value.is_none() {
             self.store.count_miss();
         }
@@ -74,8 +71,8 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
     /// [`get_or_insert_with`](Self::get_or_insert_with) for a computation that can fail.
     ///
     /// # Errors
-    /// Also with the error of `compute`. An error or a panic reaches this caller alone and is not
-    /// cached: one of the threads that waited then runs its own `compute`.
+    /// If `compute` fails, or on a [`Cycle`]. An error or a panic reaches only this caller and is
+    /// not cached: one of the threads that waited then runs its own `compute`.
     pub fn try_get_or_insert_with<Q, E>(
         &self,
         weak: impl WeakParts,
@@ -88,7 +85,7 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
         V: Clone,
     {
         let hash = self.hash(&weak, key);
-        match self.ready(hash, &weak, key) {
+        match self.get_ready(hash, &weak, key) {
             Some(value) => Ok(value),
             None => self.wait_or_compute(hash, &weak, key, compute),
         }
@@ -105,7 +102,8 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
         self.store.evict_oldest()
     }
 
-    /// Drops every entry; values that are being computed will not be kept. The counters go on.
+    /// Drops every entry; values that are being computed will not be kept. The counters keep
+    /// their values.
     pub fn clear(&self) {
         self.store.clear();
     }
@@ -115,7 +113,7 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
     where
         K: Clone,
     {
-        self.store.kept().iter().map(|entry| entry.key.clone()).collect()
+        self.store.resident_entries().iter().map(|entry| entry.key.clone()).collect()
     }
 
     /// The counters, and what the cache holds now.
@@ -144,22 +142,26 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
         V: Clone,
     {
         let mut rejected = Vec::new();
+        // Each turn ends with the value, or with the right to compute it. It starts again if
+        // another thread claimed the key first, or if the computation that we waited for failed.
         let mut computation = loop {
-            let Some(Slot { entry, flight }) = self.find(hash, weak, key, &mut rejected) else {
+            let Some(Listing { entry, in_flight }) = self.find(hash, weak, key, &mut rejected)
+            else {
                 let entry = Entry::new(&self.store, hash, weak, key.to_owned());
                 match Computation::claim(entry, &rejected) {
                     Some(computation) => break computation,
                     None => continue,
                 }
             };
-            flight.as_ref().map_or(Ok(()), Flight::wait)?;
-            if let Some(value) = self.hit(&entry) {
-                if flight.is_some() {
+            in_flight.as_ref().map_or(Ok(()), InFlight::wait)?;
+            if let Some(value) = self.use_value(&entry) {
+                if in_flight.is_some() {
                     self.store.index.count_hit_after_waiting(&entry);
                 }
                 return Ok(value);
             }
         };
+        // These belong to other keys, and must not be kept alive during a long computation.
         drop(rejected);
         self.store.count_miss();
         let value = compute().map_err(Error::Failed)?;
@@ -177,23 +179,25 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
         hasher.finish()
     }
 
-    /// A hit. Its first candidate is taken apart from [`find`](Self::find), which only keys with
-    /// equal hashes need.
+    /// The fast path: the value, if it has been computed. The first entry with the right hash is
+    /// nearly always the right one, so the loop over collisions is left to [`find`](Self::find).
     #[inline]
-    fn ready<Q: Eq + ?Sized>(&self, hash: u64, weak: &impl WeakParts, key: &Q) -> Option<V>
+    fn get_ready<Q: Eq + ?Sized>(&self, hash: u64, weak: &impl WeakParts, key: &Q) -> Option<V>
     where
         K: Borrow<Q>,
         V: Clone,
     {
-        let mut slot = self.store.index.candidate(hash, &[])?;
-        if !slot.entry.matches(weak, key) {
+        let mut listing = self.store.index.candidate(hash, &[])?;
+        if !listing.entry.matches(weak, key) {
             let mut rejected = Vec::new();
-            self.store.index.reject(slot, &mut rejected);
-            slot = self.find(hash, weak, key, &mut rejected)?;
+            self.store.index.reject(listing, &mut rejected);
+            listing = self.find(hash, weak, key, &mut rejected)?;
         }
-        if slot.flight.is_some() { None } else { self.hit(&slot.entry) }
+        if listing.in_flight.is_some() { None } else { self.use_value(&listing.entry) }
     }
 
+    /// Compares the key with each entry that has its hash, and adds those that differ to
+    /// `rejected`.
     #[cold]
     fn find<Q: Eq + ?Sized>(
         &self,
@@ -201,22 +205,22 @@ impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Cache<K, V> {
         weak: &impl WeakParts,
         key: &Q,
         rejected: &mut Vec<Arc<Entry<K, V>>>,
-    ) -> Option<Slot<K, V>>
+    ) -> Option<Listing<K, V>>
     where
         K: Borrow<Q>,
     {
         loop {
-            let slot = self.store.index.candidate(hash, rejected)?;
-            if slot.entry.matches(weak, key) {
-                return Some(slot);
+            let listing = self.store.index.candidate(hash, rejected)?;
+            if listing.entry.matches(weak, key) {
+                return Some(listing);
             }
-            self.store.index.reject(slot, rejected);
+            self.store.index.reject(listing, rejected);
         }
     }
 
-    /// An entry has no value if its computation failed.
+    /// Clones the value and marks the entry as just used. None if its computation failed.
     #[inline]
-    fn hit(&self, entry: &Entry<K, V>) -> Option<V>
+    fn use_value(&self, entry: &Entry<K, V>) -> Option<V>
     where
         V: Clone,
     {

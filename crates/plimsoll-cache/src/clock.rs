@@ -1,13 +1,24 @@
-//! Stamps each use of an entry, with no write that threads share.
+//! Timestamps for the LRU order, without a counter that every hit would have to write.
 //!
-//! Each thread ticks on a stripe of its own, so its stamps always rise. A stripe catches up with
-//! the shared time on every tick, and moves that on once it is [`MAX_LEAD`] ticks ahead, which
-//! bounds how far uses by different threads can be misordered.
+//! One atomic counter would be exact, but its cache line would move between cores on every hit. This
+//! is a logical clock in the manner of Lamport's instead. Each thread counts on its own *stripe*, one
+//! of a few counters, so its timestamps always rise. On every tick it reads a shared time and catches
+//! up with it, but it writes the shared time only when it is more than [`MAX_LEAD`] ticks ahead:
+//!
+//! ```text
+//! thread 1      1  2  3 … 64  65  66
+//! shared time   0  0  0 …  0  65  65
+//! thread 2         1              66
+//! ```
+//!
+//! So hits on different threads can be out of order, but by no more than that lead.
 
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::sync::{AtomicU64, Padded, STRIPES, stripe, thread_token};
 
+/// A larger lead means fewer shared writes, and a looser order between threads. At 64 the write is
+/// a small part of the cost of the hits between, and only recent hits can be misordered.
 const MAX_LEAD: u64 = 64;
 
 #[derive(Default)]
@@ -16,19 +27,22 @@ pub(crate) struct Clock {
     stripes: [Padded<AtomicU64>; STRIPES],
 }
 
+/// Thread tokens are addresses, whose low bits are all alike. Multiplying by 2⁶⁴ over the golden
+/// ratio (Fibonacci hashing) mixes every bit into the top 16.
 #[inline]
 fn own_stripe() -> usize {
     stripe(((thread_token() as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as u16)
 }
 
 impl Clock {
-    /// The stamp of a hit.
+    /// The timestamp of a hit.
     #[inline]
     pub(crate) fn hit(&self) -> u64 {
         self.tick(MAX_LEAD)
     }
 
-    /// The stamp of an insertion: after every use so far and before every later one, on any thread.
+    /// The timestamp of an insertion, which is later than every use so far, on any thread. It
+    /// reads every stripe, which a miss can afford, and leaves the shared time up to date.
     pub(crate) fn insertion(&self) -> u64 {
         let latest = self.stripes.iter().map(|stripe| stripe.0.load(Relaxed)).max();
         self.shared_time.0.fetch_max(latest.unwrap_or(0), Relaxed);
@@ -40,11 +54,13 @@ impl Clock {
         let stripe = own_stripe();
         let (own_time, shared) = (&self.stripes[stripe].0, self.shared_time.0.load(Relaxed));
         let time = own_time.load(Relaxed).max(shared) + 1;
+        // A plain store is cheaper than an atomic addition. If two threads share the stripe it
+        // may lose a tick, which only blurs the order.
         own_time.store(time, Relaxed);
         if time - shared > max_lead {
             self.shared_time.0.fetch_max(time, Relaxed);
         }
-        // The stripe breaks ties between threads.
+        // The stripe goes in the low digits, so that equal times on two stripes still differ.
         time * STRIPES as u64 + stripe as u64
     }
 }

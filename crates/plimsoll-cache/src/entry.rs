@@ -1,4 +1,4 @@
-//! One key and its value, shared by the index, the recency order and the key's anchors.
+//! One key and its value, shared by the index, the LRU order and the key's anchors.
 
 use std::borrow::Borrow;
 use std::sync::{Arc, OnceLock};
@@ -10,30 +10,39 @@ use crate::store::Store;
 use crate::sync::{AtomicU64, Mutex};
 use crate::weak_parts::Parts;
 
-// A hit writes the reference count and `last_used`. This order puts them side by side.
+// A hit writes two words: the `Arc`'s count, which lies just before this struct, and `last_used`.
+// `repr(C)` keeps `last_used` first, so that the two usually share a cache line.
 #[repr(C)]
 pub(crate) struct Entry<K, V> {
+    /// A timestamp from the store's clock.
     pub(crate) last_used: AtomicU64,
     pub(crate) key: K,
+    /// Empty while it is being computed, and for good if that fails.
     pub(crate) value: OnceLock<V>,
     pub(crate) weak: Parts,
     pub(crate) hash: u64,
-    /// Locked only by a holder of the store's books.
-    pub(crate) standing: Mutex<Standing>,
+    /// Used only under the store's LRU lock. Its own lock is never contended, and is there so that
+    /// safe code can change the state through an `Arc`.
+    pub(crate) state: Mutex<State>,
     pub(crate) store: Arc<Store<K, V>>,
 }
 
 /// Where an entry is in its life.
+///
+/// ```text
+/// Computing ──admitted──▶ Resident ──evicted──▶ Removed
+///     └─────────────────evicted─────────────────────▲
+/// ```
 #[derive(Clone, Copy)]
-pub(crate) enum Standing {
+pub(crate) enum State {
     Computing,
-    /// In the recency order under `stamp`, and charged `bytes`.
-    Kept {
-        stamp: u64,
+    /// In the LRU order at `position`, and charged `bytes`.
+    Resident {
+        position: u64,
         bytes: usize,
     },
-    /// Removed, or evicted while it was still being computed.
-    Dismissed,
+    /// Evicted. If it was still being computed, its value goes to its callers and is not kept.
+    Removed,
 }
 
 impl<K, V> Entry<K, V> {
@@ -44,7 +53,7 @@ impl<K, V> Entry<K, V> {
             value: OnceLock::new(),
             weak: Parts::new(weak),
             hash,
-            standing: Mutex::new(Standing::Computing),
+            state: Mutex::new(State::Computing),
             store: Arc::clone(store),
         }
     }
@@ -60,6 +69,6 @@ impl<K, V> Entry<K, V> {
 
 impl<K: Send + Sync + 'static, V: Send + Sync + 'static> Dependent for Entry<K, V> {
     fn key_died(&self) {
-        self.store.dismiss(self, Cause::KeyDied);
+        self.store.evict_entry(self, Cause::KeyDied);
     }
 }

@@ -43,6 +43,29 @@
 //! share what they need of a key's contents, and not the key.
 #![forbid(unsafe_code)]
 
+// How it works
+//
+// An entry is one `Arc` that up to three kinds of table point to:
+//
+//     Cache ──▶ Store ─┬─▶ Index: by hash, in shards ──▶ Entry ◀── Dependents ◀── Anchor
+//                      └─▶ Lru: by time of last use ───▶   │        (one table     (in each
+//                 ▲                                        │       for each anchor)  weak key)
+//                 └────────────────────────────────────────┘
+//
+// An entry points back to its store, and to the `Dependents` of its anchors, but never to an
+// `Anchor`. So it keeps no weak key alive, and a dying key can find its entries and remove them.
+// The back pointers make reference cycles, which removing the entry breaks. Dropping a cache
+// removes every entry.
+//
+// Read in this order:
+//
+// - `cache`: a lookup from start to end.
+// - `index` and `clock`: all that a hit touches.
+// - `computation` and `in_flight`: a miss, and the threads that wait for it.
+// - `store`: admission, eviction and the order of the locks.
+// - `anchor`, `weak_parts` and `release`: weak keys, and what their death sets off.
+// - `table`: why an entry can be charged for its share of the tables in advance.
+
 mod anchor;
 mod builder;
 mod cache;
@@ -50,7 +73,7 @@ mod clock;
 mod computation;
 mod entry;
 mod error;
-mod flight;
+mod in_flight;
 mod index;
 mod registry;
 mod release;

@@ -45,7 +45,7 @@ impl Registry {
         members.iter().for_each(|(_, cache)| cache.clear());
     }
 
-    pub(crate) fn enrol(&self, name: String, cache: Arc<dyn Member>) -> Membership {
+    pub(crate) fn register(&self, name: String, cache: Arc<dyn Member>) -> Membership {
         lock(&self.0).push((name, Arc::clone(&cache)));
         Membership { members: Arc::clone(&self.0), cache }
     }
@@ -57,6 +57,7 @@ impl fmt::Debug for Registry {
     }
 }
 
+/// A cache's store, whatever its key and value types.
 pub(crate) trait Member: Send + Sync {
     fn stats(&self) -> Stats;
     fn clear(&self);

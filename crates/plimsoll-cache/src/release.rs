@@ -1,8 +1,9 @@
-//! Drops removed entries without deep recursion.
+//! Drops evicted entries without deep recursion.
 //!
-//! Dropping a value can kill a key, which drops more values, and so on. The first few levels
-//! recurse, so that each drop is complete when it returns. Deeper ones join a queue that the
-//! outermost call works off.
+//! A value may own the weak key of another entry, whose value owns a third key, and so on. Dropping
+//! the first then drops them all, each from inside the one before, and a long chain would overflow
+//! the stack. So only the first [`MAX_DEPTH`] levels recurse. A deeper one puts its entries in a
+//! thread-local queue, which the outermost call empties before it returns (a trampoline).
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
@@ -10,6 +11,7 @@ use std::mem::ManuallyDrop;
 
 use crate::sync::per_thread;
 
+/// Deep enough that ordinary nesting is freed at once, and shallow enough for a small stack.
 const MAX_DEPTH: usize = 16;
 
 type Queue = RefCell<Vec<Box<dyn Any>>>;
@@ -19,7 +21,7 @@ per_thread!(DEPTH: Cell<usize> = Cell::new(0));
 // thread-locals, which may hold keys, are being dropped.
 per_thread!(DEFERRED: ManuallyDrop<Queue> = ManuallyDrop::new(RefCell::new(Vec::new())));
 
-/// Drops `entries`. No lock may be held.
+/// Drops `entries`. This runs the user's code, so no lock may be held.
 pub(crate) fn release<T: 'static>(entries: Vec<T>) {
     if entries.is_empty() {
         return;
@@ -34,8 +36,10 @@ pub(crate) fn release<T: 'static>(entries: Vec<T>) {
     drop(entries);
 }
 
-/// Leaves a level of recursion, even if a value's drop panics.
+/// A guard that leaves one level of recursion, even if a value's drop panics. The outermost one
+/// also empties the queue.
 struct Level {
+    /// The depth to go back to.
     outer: usize,
 }
 
@@ -44,7 +48,7 @@ impl Drop for Level {
         while self.outer == 0
             && let Some(next) = DEFERRED.with(|queue| Some(queue.take()).filter(|q| !q.is_empty()))
         {
-            // If one of these panics, the rest of the queue still has to be worked off.
+            // If this drop panics, unwinding drops `unfinished`, which empties the rest.
             let unfinished = Level { outer: 0 };
             drop(next);
             std::mem::forget(unfinished);

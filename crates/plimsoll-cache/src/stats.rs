@@ -17,7 +17,7 @@ pub struct Stats {
     pub evictions: Evictions,
 }
 
-/// How many values a cache let go, by cause.
+/// How many values a cache has evicted, by cause.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Evictions {
@@ -25,7 +25,7 @@ pub struct Evictions {
     pub key_died: u64,
     /// Another entry needed the bytes.
     pub byte_limit: u64,
-    /// Another entry needed the place.
+    /// Another entry came when there were already `max_entries`.
     pub entry_limit: u64,
     /// It would not fit even in an empty cache.
     pub too_large: u64,
@@ -33,6 +33,7 @@ pub struct Evictions {
     pub requested: u64,
 }
 
+/// Which field of [`Evictions`] an eviction counts in.
 #[derive(Clone, Copy)]
 pub(crate) enum Cause {
     KeyDied,

@@ -1,8 +1,8 @@
 //! Locks, atomics and thread-locals: the standard library's, or loom's under
 //! `--cfg plimsoll_loom`, so that the models explore the shipped code.
 //!
-//! `Arc` and `OnceLock` stay the standard ones. No decision hangs on a reference count (the crate
-//! has no `Weak`), and an entry's value is read only after a lock has ordered it behind the write.
+//! `Arc` and `OnceLock` stay the standard ones. No decision depends on a reference count (the crate
+//! has no `Weak`), and a lock always comes between the write of an entry's value and any read.
 
 use std::sync::PoisonError;
 #[cfg(not(plimsoll_loom))]
@@ -11,11 +11,14 @@ pub(crate) use std::sync::{Condvar, Mutex, MutexGuard, atomic::AtomicU64};
 #[cfg(plimsoll_loom)]
 pub(crate) use loom::sync::{Condvar, Mutex, MutexGuard, atomic::AtomicU64};
 
-/// Into how many parts contended state is split. Which part a key or a thread gets depends on
-/// addresses, and loom needs every replay to take the same path.
+/// How many shards the index has, and how many counters the clock. Each takes a cache line, so 16
+/// cost an empty cache 2 KiB, and make it unlikely that a few threads meet on one.
+///
+/// Under loom there is one. Which stripe a key or a thread gets depends on addresses, which change
+/// from run to run, and loom needs every replay to take the same path.
 pub(crate) const STRIPES: usize = if cfg!(plimsoll_loom) { 1 } else { 16 };
 
-/// The stripe for some well-mixed bits.
+/// Maps 16 well-mixed bits evenly onto `0..STRIPES`.
 #[inline]
 pub(crate) fn stripe(bits: u16) -> usize {
     (usize::from(bits) * STRIPES) >> u16::BITS
@@ -32,7 +35,8 @@ macro_rules! per_thread {
 }
 pub(crate) use per_thread;
 
-/// A number that no other running thread has. Unlike `thread::current`, it never allocates.
+/// A number that no other running thread has: the address of a thread-local. Unlike
+/// `thread::current`, it never allocates.
 #[inline]
 pub(crate) fn thread_token() -> usize {
     per_thread!(MARKER: u8 = 0);
@@ -49,7 +53,8 @@ pub(crate) fn wait<'a, T>(condition: &Condvar, guard: MutexGuard<'a, T>) -> Mute
     condition.wait(guard).unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Gives a value a cache line of its own.
+/// Gives a value a cache line of its own, so that writing it does not slow the threads that use
+/// its neighbours (false sharing).
 #[derive(Default)]
 #[repr(align(64))]
 pub(crate) struct Padded<T>(pub(crate) T);

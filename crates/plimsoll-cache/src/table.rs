@@ -5,6 +5,7 @@
 
 use hashbrown::HashTable;
 
+/// Each item is stored with its hash, so that resizing never calls the user's `Hash`.
 pub(crate) struct Table<T>(HashTable<(u64, T)>);
 
 impl<T> Default for Table<T> {
@@ -14,8 +15,12 @@ impl<T> Default for Table<T> {
 }
 
 impl<T> Table<T> {
-    /// A table that has just grown has up to 4.6 buckets an item. Allowing six keeps it from
-    /// shrinking straight back. A bucket has one control byte, and a table 16 more.
+    /// The most heap for each item. [`remove`](Self::remove) shrinks a table that has more.
+    ///
+    /// hashbrown fills 7/8 of its buckets, and deleted items count towards that. It may double
+    /// with only half of those in use, which leaves 2 × 2 × 8/7 = 4.6 buckets for each item.
+    /// Allowing six keeps a table that has just grown from shrinking straight back. Each bucket
+    /// has a control byte, and the table has 16 more, which a lone item must cover.
     pub(crate) const BYTES_PER_ITEM: usize = 6 * (size_of::<(u64, T)>() + 1) + 16;
 
     #[inline]

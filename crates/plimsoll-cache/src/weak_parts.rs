@@ -1,4 +1,13 @@
 //! The weak half of a key: anchors, grouped in any way, read as one flat sequence.
+//!
+//! Tuples, arrays, slices and options are flattened in prefix order, each group with its length:
+//!
+//! ```text
+//! (a, [b, c], None)   ──▶   Group(3)  a  Group(2)  b  c  Group(0)
+//! ```
+//!
+//! A lookup hashes and compares that sequence as it is produced, so it allocates nothing. Only a new
+//! entry stores it, as [`Parts`].
 
 use std::hash::Hasher;
 use std::sync::Arc;
@@ -19,44 +28,46 @@ impl<W: sealed::Walk> WeakParts for W {}
 mod sealed {
     use crate::Anchor;
 
+    /// One item of the flattened sequence.
     #[derive(Debug)]
-    pub enum Step<'a> {
+    pub enum Symbol<'a> {
         Anchor(&'a Anchor),
         /// The start of a group with this many members.
         Group(usize),
     }
 
     pub trait Walk {
-        fn walk(&self, visit: &mut impl FnMut(Step<'_>));
+        /// Calls `visit` with each symbol in order.
+        fn walk(&self, visit: &mut impl FnMut(Symbol<'_>));
     }
 }
-use sealed::{Step, Walk};
+use sealed::{Symbol, Walk};
 
 impl<T: Anchored> Walk for T {
     #[inline]
-    fn walk(&self, visit: &mut impl FnMut(Step<'_>)) {
-        visit(Step::Anchor(self.anchor()));
+    fn walk(&self, visit: &mut impl FnMut(Symbol<'_>)) {
+        visit(Symbol::Anchor(self.anchor()));
     }
 }
 
 impl<W: Walk> Walk for &[W] {
     #[inline]
-    fn walk(&self, visit: &mut impl FnMut(Step<'_>)) {
-        visit(Step::Group(self.len()));
+    fn walk(&self, visit: &mut impl FnMut(Symbol<'_>)) {
+        visit(Symbol::Group(self.len()));
         self.iter().for_each(|member| member.walk(visit));
     }
 }
 
 impl<W: Walk, const N: usize> Walk for [W; N] {
     #[inline]
-    fn walk(&self, visit: &mut impl FnMut(Step<'_>)) {
+    fn walk(&self, visit: &mut impl FnMut(Symbol<'_>)) {
         self.as_slice().walk(visit);
     }
 }
 
 impl<W: Walk> Walk for Option<W> {
     #[inline]
-    fn walk(&self, visit: &mut impl FnMut(Step<'_>)) {
+    fn walk(&self, visit: &mut impl FnMut(Symbol<'_>)) {
         self.as_slice().walk(visit);
     }
 }
@@ -65,8 +76,8 @@ macro_rules! walk_tuples {
     ($($length:literal: $($member:ident $index:tt)*;)+) => {$(
         impl<$($member: Walk),*> Walk for ($($member,)*) {
             #[inline]
-            fn walk(&self, visit: &mut impl FnMut(Step<'_>)) {
-                visit(Step::Group($length));
+            fn walk(&self, visit: &mut impl FnMut(Symbol<'_>)) {
+                visit(Symbol::Group($length));
                 $(self.$index.walk(visit);)*
             }
         }
@@ -84,23 +95,24 @@ walk_tuples! {
 
 #[inline]
 pub(crate) fn hash(weak: &impl WeakParts, hasher: &mut impl Hasher) {
-    weak.walk(&mut |step| match step {
-        Step::Anchor(anchor) => hasher.write_usize(Arc::as_ptr(&anchor.0).addr()),
-        Step::Group(length) => hasher.write_usize(length),
+    weak.walk(&mut |symbol| match symbol {
+        Symbol::Anchor(anchor) => hasher.write_usize(Arc::as_ptr(&anchor.0).addr()),
+        Symbol::Group(length) => hasher.write_usize(length),
     });
 }
 
 /// The most heap that an entry needs in order to remember `weak` and be found from its anchors.
 pub(crate) fn bytes(weak: &impl WeakParts) -> usize {
     let mut bytes = 0;
-    weak.walk(&mut |step| {
-        let is_anchor = matches!(step, Step::Anchor(_));
+    weak.walk(&mut |symbol| {
+        let is_anchor = matches!(symbol, Symbol::Anchor(_));
         bytes += size_of::<Part>() + usize::from(is_anchor) * Dependents::BYTES_PER_ENTRY;
     });
     bytes
 }
 
-/// Weak parts as an entry keeps them.
+/// The sequence as an entry stores it. It holds each anchor's table, and not the anchor, which
+/// is what makes the key weak.
 pub(crate) struct Parts(Box<[Part]>);
 
 enum Part {
@@ -111,23 +123,24 @@ enum Part {
 impl Parts {
     pub(crate) fn new(weak: &impl WeakParts) -> Self {
         let mut parts = Vec::new();
-        weak.walk(&mut |step| {
-            parts.push(match step {
-                Step::Anchor(anchor) => Part::Anchor(Arc::clone(&anchor.0)),
-                Step::Group(length) => Part::Group(length),
+        weak.walk(&mut |symbol| {
+            parts.push(match symbol {
+                Symbol::Anchor(anchor) => Part::Anchor(Arc::clone(&anchor.0)),
+                Symbol::Group(length) => Part::Group(length),
             });
         });
         Self(parts.into())
     }
 
-    /// Groups state their lengths, so no whole sequence is the beginning of another.
+    /// Whether `weak` flattens to the same sequence. There is no need to check that both end
+    /// together: groups state their lengths, so no whole sequence is a prefix of another.
     #[inline]
     pub(crate) fn matches(&self, weak: &impl WeakParts) -> bool {
         let (mut parts, mut same) = (self.0.iter(), true);
-        weak.walk(&mut |step| {
-            same &= match (step, parts.next()) {
-                (Step::Anchor(anchor), Some(Part::Anchor(kept))) => Arc::ptr_eq(&anchor.0, kept),
-                (Step::Group(length), Some(Part::Group(kept))) => length == *kept,
+        weak.walk(&mut |symbol| {
+            same &= match (symbol, parts.next()) {
+                (Symbol::Anchor(anchor), Some(Part::Anchor(kept))) => Arc::ptr_eq(&anchor.0, kept),
+                (Symbol::Group(length), Some(Part::Group(kept))) => length == *kept,
                 _ => false,
             };
         });

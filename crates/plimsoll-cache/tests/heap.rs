@@ -132,14 +132,14 @@ fn dropped_caches_leave_nothing_on_their_keys() {
 }
 
 fn reported_bytes_cover_the_real_heap() {
-    compare_books_with_heap::<1, 2>(50, 5000, |shape| [shape % 50, shape % 7]);
+    compare_stats_with_heap::<1, 2>(50, 5000, |shape| [shape % 50, shape % 7]);
     // A large key, and then many anchors that each have one dependent.
-    compare_books_with_heap::<100, 0>(1, 1000, |_| []);
-    compare_books_with_heap::<1, 20>(20_000, 1000, |shape| from_fn(|n| 20 * shape + n));
+    compare_stats_with_heap::<100, 0>(1, 1000, |_| []);
+    compare_stats_with_heap::<1, 20>(20_000, 1000, |shape| from_fn(|n| 20 * shape + n));
 }
 
-/// The books must never be under the heap, nor so far over it that a budget is wasted.
-fn compare_books_with_heap<const KEY_WORDS: usize, const WEAK: usize>(
+/// The reported bytes must never be under the real heap, nor so far over it that a budget is wasted.
+fn compare_stats_with_heap<const KEY_WORDS: usize, const WEAK: usize>(
     anchors: usize,
     entries: usize,
     anchors_of: impl Fn(usize) -> [usize; WEAK],

@@ -162,7 +162,7 @@ fn a_weigher_that_panics_leaves_the_key_free() {
 }
 
 #[test]
-fn ten_threads_with_colliding_hashes_keep_the_books_straight() {
+fn ten_threads_with_colliding_hashes_keep_the_counts_right() {
     let (cache, program) = (Cache::<Hooked, u32>::builder().max_entries(50).build(), Anchor::new());
     let empty_bytes = cache.stats().bytes;
     let work = |mut random: u32| {

@@ -1,7 +1,7 @@
 //! A cache beside a plain list that does the same job, compared after every operation.
 //!
 //! The property test and the fuzz target both drive it. The list never allocates after it is made,
-//! so the fuzz target can put every other byte down to the cache.
+//! so the fuzz target can attribute every other byte to the cache.
 
 use std::sync::Arc;
 use std::{array, panic};
@@ -10,7 +10,7 @@ use plimsoll_cache::{Anchor, Cache, Error, Stats};
 
 const ANCHORS: usize = 5;
 
-/// A strong key and a value both hold a clone of one token, which so counts those not dropped.
+/// A strong key and a value both hold a clone of one token, whose count shows how many are alive.
 type Token = Arc<()>;
 type Subject = Cache<(u8, Token), (u64, Box<[u8]>, Token)>;
 
