@@ -9,9 +9,18 @@ use std::hint::black_box;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
+// Each counter stands alone and guards no other data, so relaxed ordering is enough.
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
 static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
+
+/// The heap at one moment of a run.
+pub(crate) struct Reading {
+    /// Counted from the start of the run.
+    pub(crate) live_bytes: usize,
+    /// Only the difference between two readings has a meaning.
+    pub(crate) allocations: u64,
+}
 
 /// The system allocator, counted. Install it with `#[global_allocator]`.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,10 +46,12 @@ pub fn allocations() -> u64 {
     ALLOCATIONS.load(Relaxed)
 }
 
-/// Without one of our allocators every count is zero, and every check would pass.
+/// Panics unless one of our allocators is installed. Without one every count is zero, and every
+/// check would pass.
 #[track_caller]
 pub(crate) fn assert_installed() {
     if allocations() == 0 {
+        // Perhaps nothing has allocated yet, so allocate and look again.
         drop(black_box(Box::new(0_u8)));
     }
     assert!(
@@ -53,8 +64,10 @@ pub(crate) fn assert_installed() {
 pub(crate) fn count_block(block: *mut u8, old: usize, new: usize) -> *mut u8 {
     if !block.is_null() {
         ALLOCATIONS.fetch_add(1, Relaxed);
+        // A block that shrinks makes this wrap, and adding it then subtracts.
         let change = new.wrapping_sub(old);
         let live = LIVE.fetch_add(change, Relaxed).wrapping_add(change);
+        // A load is cheaper than `fetch_max`, and a new peak is rare.
         if live > PEAK.load(Relaxed) {
             PEAK.fetch_max(live, Relaxed);
         }
@@ -66,7 +79,7 @@ pub(crate) fn count_free(bytes: usize) {
     LIVE.fetch_sub(bytes, Relaxed);
 }
 
-// SAFETY: see the module's argument.
+// SAFETY: see the module's argument. The contract of each method is that of `GlobalAlloc`.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's contract is `System`'s.

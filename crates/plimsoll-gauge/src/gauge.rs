@@ -1,11 +1,15 @@
 //! Repeats a cycle and samples the heap after each one.
 
-use crate::counting;
+use crate::counting::{self, Reading};
+use crate::promises::Promises;
 use crate::report::Report;
 use crate::verdict::{MIN_CYCLES, Verdict};
 
-/// How many times its stated length a run may take to see a plateau settle.
+/// A cache that is still filling looks like a leak. So a run that grows below its bound is doubled
+/// in length, up to this many times what was asked for, to see whether it levels off.
 const MAX_EXTENSION: usize = 8;
+/// Cycles that are run and thrown away first, so that lazy statics and the like are set up before
+/// the measuring starts. There are several, since a first cycle often takes a path of its own.
 const REHEARSAL_CYCLES: usize = 3;
 
 /// One experiment: how long to repeat a cycle, and what it promises.
@@ -14,28 +18,27 @@ const REHEARSAL_CYCLES: usize = 3;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Gauge {
-    pub(crate) name: String,
-    pub(crate) cycles: usize,
+    name: String,
+    cycles: usize,
     warm_up: Option<usize>,
-    pub(crate) bound: Option<usize>,
-    pub(crate) quiet: bool,
+    promises: Promises,
 }
 
 impl Gauge {
     /// An experiment of 1,000 cycles. The name heads its report and names its files.
     pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), cycles: 1000, warm_up: None, bound: None, quiet: false }
+        Self { name: name.into(), cycles: 1000, warm_up: None, promises: Promises::default() }
     }
 
-    /// Sets the number of cycles; fewer than 24 are raised to that. A leak is sure to be seen if
-    /// it happens at least once in any half of them.
+    /// Sets the number of cycles; fewer than 24 are raised to that. A leak that happens less
+    /// often than once in half that many cycles can be missed.
     pub fn cycles(mut self, cycles: usize) -> Self {
         self.cycles = cycles.max(MIN_CYCLES);
         self
     }
 
-    /// Sets how many first cycles need be neither flat nor quiet: a tenth of all by default, and
-    /// at most a quarter.
+    /// Sets how many cycles at the start may allocate and grow freely: a tenth of the run by
+    /// default, and at most a quarter. The cycles after them are called warm.
     pub fn warm_up(mut self, cycles: usize) -> Self {
         self.warm_up = Some(cycles);
         self
@@ -46,13 +49,13 @@ impl Gauge {
     ///
     /// While they rise below the bound the run goes on, for up to eight times its length.
     pub fn plateau_under(mut self, bytes: usize) -> Self {
-        self.bound = Some(bytes);
+        self.promises.bound = Some(bytes);
         self
     }
 
     /// Also promises that a warm cycle allocates nothing, on any thread.
     pub fn quiet(mut self) -> Self {
-        self.quiet = true;
+        self.promises.quiet = true;
         self
     }
 
@@ -73,7 +76,7 @@ impl Gauge {
         drop(repeat(&mut set_up, &mut cycle, REHEARSAL_CYCLES));
         #[cfg(feature = "profile")]
         if crate::profile::is_installed() {
-            return crate::profile::run(self, set_up, cycle);
+            return self.run_under_dhat(set_up, cycle);
         }
         let samples = self.room_for_samples();
         let start = counting::live_bytes();
@@ -84,47 +87,76 @@ impl Gauge {
         self.sample(samples, read, &mut set_up, &mut cycle)
     }
 
-    pub(crate) fn cold_cycles(&self) -> usize {
+    /// Measures as `run` does. If a promise was broken, it then finds the lines responsible.
+    #[cfg(feature = "profile")]
+    fn run_under_dhat<S>(
+        self,
+        mut set_up: impl FnMut() -> S,
+        mut cycle: impl FnMut(&mut S, usize),
+    ) -> Report {
+        use crate::profile::{self, Profile};
+
+        let (samples, warm_up) = (self.room_for_samples(), self.warm_up_cycles());
+        let mut report =
+            profile::measure(|| self.sample(samples, profile::read, &mut set_up, &mut cycle));
+        let fault = report.fault();
+        if fault.is_some() || profile::is_recording() {
+            let (stem, cycles) = (report.file_stem(), report.samples.len());
+            let run = |cycles| repeat(&mut set_up, &mut cycle, cycles);
+            report.profile = Some(Profile::find(&stem, fault, warm_up, cycles, run));
+        }
+        report
+    }
+
+    fn warm_up_cycles(&self) -> usize {
         self.warm_up.unwrap_or(self.cycles / 10).min(self.cycles / 4)
     }
 
-    /// Made before the measuring starts, so that the gauge does not see itself.
-    pub(crate) fn room_for_samples(&self) -> Vec<usize> {
-        Vec::with_capacity(self.cycles * if self.bound.is_some() { MAX_EXTENSION } else { 1 })
+    /// Allocated in full before the measuring starts, or the gauge would measure its own growth.
+    fn room_for_samples(&self) -> Vec<usize> {
+        Vec::with_capacity(
+            self.cycles * if self.promises.bound.is_some() { MAX_EXTENSION } else { 1 },
+        )
     }
 
-    pub(crate) fn sample<S>(
+    /// The measured run: sets up, repeats the cycle, drops the state, and calls `read` throughout.
+    fn sample<S>(
         self,
         mut samples: Vec<usize>,
         read: impl Fn() -> Reading,
         set_up: &mut impl FnMut() -> S,
         cycle: &mut impl FnMut(&mut S, usize),
     ) -> Report {
-        let warm_up = self.cold_cycles();
+        let warm_up = self.warm_up_cycles();
         let mut state = set_up();
-        let mut cold_allocations = 0;
+        let mut allocations_when_warm = 0;
         let mut length = self.cycles;
         let verdict = loop {
             for index in samples.len()..length {
                 if index == warm_up {
-                    cold_allocations = read().allocations;
+                    allocations_when_warm = read().allocations;
                 }
                 cycle(&mut state, index);
                 samples.push(read().live_bytes);
             }
             let verdict = Verdict::of(&samples, warm_up);
             let may_settle = matches!(verdict, Verdict::Growing { .. })
-                && self.bound.is_some_and(|bound| samples.iter().all(|&bytes| bytes <= bound));
+                && self
+                    .promises
+                    .bound
+                    .is_some_and(|bound| samples.iter().all(|&bytes| bytes <= bound));
             if !may_settle || length >= self.cycles * MAX_EXTENSION {
                 break verdict;
             }
             length *= 2;
         };
-        let warm_allocations = read().allocations - cold_allocations;
+        let warm_allocations = read().allocations - allocations_when_warm;
         drop(state);
         Report {
             unreturned_bytes: read().live_bytes,
-            gauge: self,
+            name: self.name,
+            cycles: self.cycles,
+            promises: self.promises,
             samples,
             verdict,
             warm_allocations,
@@ -135,13 +167,8 @@ impl Gauge {
     }
 }
 
-/// The heap at one moment, counted from the start of a run.
-pub(crate) struct Reading {
-    pub(crate) live_bytes: usize,
-    pub(crate) allocations: u64,
-}
-
-pub(crate) fn repeat<S>(
+/// An unmeasured run, which returns its state.
+fn repeat<S>(
     set_up: &mut impl FnMut() -> S,
     cycle: &mut impl FnMut(&mut S, usize),
     cycles: usize,

@@ -42,10 +42,19 @@
 //! }
 //! ```
 
+// How it works
+//
+// - `counting` is the allocator. It keeps three counters, which `section` reads around a closure.
+// - `gauge` repeats a cycle and reads the live bytes after each one.
+// - `verdict` decides from those samples whether they grow.
+// - `report` compares the verdict with the run's `promises`, and puts the outcome in words.
+// - `profile` is the optional part: dhat, the source lines to blame, and the test harness.
+
 mod counting;
 mod gauge;
 #[cfg(feature = "profile")]
 mod profile;
+mod promises;
 mod report;
 mod section;
 mod verdict;

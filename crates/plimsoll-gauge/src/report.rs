@@ -2,16 +2,20 @@
 
 use std::fmt;
 
-use crate::{Gauge, Verdict};
+use crate::Verdict;
+use crate::promises::{Fault, Promises};
 
-/// What a [`Gauge`] saw.
+/// What a [`Gauge`](crate::Gauge) saw.
 ///
-/// It displays as a few lines made for a snapshot. Exact byte counts differ with the CPU, the
+/// It displays as a few lines, which are meant to be kept as a snapshot. Exact byte counts differ with the CPU, the
 /// number of cores and the length of paths, so those lines leave them out; failures give them.
 #[derive(Clone, Debug)]
 #[must_use = "a report checks nothing until it is asserted on"]
 pub struct Report {
-    pub(crate) gauge: Gauge,
+    pub(crate) name: String,
+    /// The cycles that were asked for. There are more samples if the run was extended.
+    pub(crate) cycles: usize,
+    pub(crate) promises: Promises,
     pub(crate) samples: Vec<usize>,
     pub(crate) verdict: Verdict,
     pub(crate) warm_allocations: u64,
@@ -21,20 +25,10 @@ pub struct Report {
     pub(crate) profile: Option<crate::profile::Profile>,
 }
 
-/// A promise that a run broke.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Fault {
-    Growing { bytes_per_cycle: f64 },
-    OverBound { bound: usize },
-    NotFlat,
-    NotReturned,
-    NotQuiet,
-}
-
 impl Report {
     /// The name given to the gauge.
     pub fn name(&self) -> &str {
-        &self.gauge.name
+        &self.name
     }
 
     /// What live bytes did.
@@ -84,7 +78,7 @@ impl Report {
             panic!("{failure}");
         }
         #[cfg(feature = "profile")]
-        crate::profile::record(self, "dhat");
+        self.record("dhat");
         self
     }
 
@@ -94,36 +88,59 @@ impl Report {
     pub fn assert_leaks(&self) -> &Self {
         assert!(matches!(self.verdict, Verdict::Growing { .. }), "no leak was caught:\n{self}");
         #[cfg(feature = "profile")]
-        crate::profile::record(self, "twin");
+        self.record("twin");
         self
+    }
+
+    /// The name, as it appears in the names of files.
+    #[cfg(feature = "profile")]
+    #[doc(hidden)]
+    pub fn file_stem(&self) -> String {
+        let words = self.name().split(|c: char| !c.is_alphanumeric());
+        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+    }
+
+    /// Under dhat, prints a line such as `proof: twin 1000 reload`, by which a test runner can
+    /// count the cycles that were really checked. Also saves the run for plotting, if asked to.
+    #[cfg(feature = "profile")]
+    fn record(&self, kind: &str) {
+        if crate::profile::is_installed() {
+            println!("proof: {kind} {} {}", self.samples.len(), self.name);
+        }
+        if let Some(profile) = &self.profile {
+            profile.save(&self.file_stem(), &self.name, kind, &self.summary(), &self.samples);
+        }
     }
 
     fn highest_bytes(&self) -> usize {
         self.samples.iter().copied().max().unwrap_or(0)
     }
 
+    /// The first promise that was broken, the most serious first.
     pub(crate) fn fault(&self) -> Option<Fault> {
-        Some(match (self.verdict, self.gauge.bound) {
+        Some(match (self.verdict, self.promises.bound) {
             (Verdict::Growing { bytes_per_cycle }, _) => Fault::Growing { bytes_per_cycle },
             (_, Some(bound)) if self.highest_bytes() > bound => Fault::OverBound { bound },
             (Verdict::Plateau { .. }, None) => Fault::NotFlat,
             _ if self.unreturned_bytes > 0 => Fault::NotReturned,
-            _ if self.gauge.quiet && self.warm_allocations > 0 => Fault::NotQuiet,
+            _ if self.promises.quiet && self.warm_allocations > 0 => Fault::NotQuiet,
             _ => return None,
         })
     }
 
-    pub(crate) fn summary(&self) -> String {
-        match (self.verdict, self.gauge.bound) {
+    /// The verdict in words that are the same on every machine.
+    fn summary(&self) -> String {
+        match (self.verdict, self.promises.bound) {
             (Verdict::Growing { bytes_per_cycle }, _) if bytes_per_cycle < 1.0 => {
                 "growing by less than 1 B a cycle".to_owned()
             }
             (Verdict::Growing { bytes_per_cycle }, _) => {
+                // Only the powers of two around the rate are shown: 300 is "256 B to 512 B".
                 let low = 1 << (bytes_per_cycle as usize).ilog2();
                 format!("growing by {} to {} a cycle", Bytes(low), Bytes(2 * low))
             }
             (_, Some(bound)) if self.highest_bytes() > bound => format!("over {}", Bytes(bound)),
-            // Whether a bounded level is also flat can hang on a hash seed or a thread's timing.
+            // Whether a bounded level is also flat can depend on a hash seed or a thread's timing.
             (_, Some(bound)) => format!("a plateau under {}", Bytes(bound)),
             (Verdict::Plateau { .. }, None) => "a plateau, with no stated bound".to_owned(),
             (Verdict::Flat, None) => "flat".to_owned(),
@@ -133,7 +150,7 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}, {} cycles", self.name(), self.gauge.cycles)?;
+        writeln!(f, "{}, {} cycles", self.name(), self.cycles)?;
         writeln!(f, "live bytes: {}", self.summary())?;
         let allocates = if self.warm_allocations == 0 { "nothing" } else { "yes" };
         writeln!(f, "a warm cycle allocates: {allocates}")?;

@@ -45,8 +45,8 @@ pub fn assert_quiet<T>(section: impl FnOnce() -> T) -> T {
 
 /// Runs `section`, and panics unless it frees all that it allocates.
 ///
-/// A section that keeps bytes is run once more and judged on that run, which excuses what a
-/// process sets up on first use.
+/// A section that keeps bytes is run once more and judged on that run, so that what a process
+/// sets up on first use, such as a lazy static, is not taken for a leak.
 #[track_caller]
 pub fn assert_returned(mut section: impl FnMut()) {
     counting::assert_installed();

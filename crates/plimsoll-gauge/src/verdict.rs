@@ -1,4 +1,15 @@
 //! Reads a series of live bytes, one sample a cycle, as flat, a plateau or growth.
+//!
+//! Flat is easy: every warm sample is the same. The work is in telling a leak from a level that only
+//! moves about. Fitting a line does that badly, since a leak may be 8 bytes under a sawtooth of
+//! kilobytes, or a vector that stays level for half the run and then doubles. So there are two tests
+//! on the lowest and highest samples of parts of the run, and either one means growth:
+//!
+//! ```text
+//!                0                 1/4   1/3                                     11/12   1
+//! has_risen                         [early]                                        [late ]
+//! keeps_rising                            [   1  ][   2  ][   3  ][   4  ][   5  ][   6  ]
+//! ```
 
 /// What live heap bytes did as the cycle was repeated.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,52 +31,64 @@ pub enum Verdict {
     },
 }
 
-/// The fewest samples that leave each of the windows below a few of its own.
+/// The fewest samples that give each window of the two tests at least two.
 pub(crate) const MIN_CYCLES: usize = 24;
-const STAIRS: usize = 6;
+/// Into how many parts [`keeps_rising`] divides its samples. Independent noise puts the minima of
+/// six parts in rising order once in 6! = 720 runs, and their maxima too about twice in a million.
+const PARTS: usize = 6;
 
+/// The lowest and the highest of some samples.
 #[derive(Clone, Copy)]
-struct Band {
-    floor: usize,
-    ceiling: usize,
+struct Extremes {
+    min: usize,
+    max: usize,
 }
 
-impl Band {
+impl Extremes {
     fn of(samples: &[usize]) -> Self {
-        samples.iter().fold(Self { floor: usize::MAX, ceiling: 0 }, |band, &bytes| Self {
-            floor: band.floor.min(bytes),
-            ceiling: band.ceiling.max(bytes),
+        samples.iter().fold(Self { min: usize::MAX, max: 0 }, |so_far, &bytes| Self {
+            min: so_far.min.min(bytes),
+            max: so_far.max.max(bytes),
         })
     }
 }
 
 impl Verdict {
     pub(crate) fn of(samples: &[usize], warm_up: usize) -> Self {
-        let warm = Band::of(&samples[warm_up..]);
-        if warm.floor == warm.ceiling {
+        let warm = Extremes::of(&samples[warm_up..]);
+        if warm.min == warm.max {
             return Self::Flat;
         }
-        // The two windows are more than a factor of two apart in time, so a vector that grows by
-        // doubling must double between them.
+        // Of 1,200 samples, `early` is 300..400 and `late` is 1100..1200. The late window starts
+        // more than twice as far in as the early one ends, so a vector that grows by doubling must
+        // double between them, wherever the run stops.
         let (third, window) = (samples.len() / 3, samples.len() / 12);
         let early = &samples[third - window..third];
         let late = &samples[samples.len() - window..];
-        let risen = Band::of(late).floor > Band::of(early).ceiling
-            && Band::of(late).ceiling > Band::of(&samples[warm_up.min(third - 1)..third]).ceiling;
-        if risen || climbs(&samples[third..]) {
+        let warm_start = &samples[warm_up.min(third - 1)..third];
+        if has_risen(warm_start, early, late) || keeps_rising(&samples[third..]) {
             let mean = |samples: &[usize]| samples.iter().sum::<usize>() as f64 / window as f64;
             let bytes_per_cycle = (mean(late) - mean(early)) / (samples.len() - third) as f64;
             return Self::Growing { bytes_per_cycle };
         }
-        Self::Plateau { highest_bytes: Band::of(samples).ceiling }
+        Self::Plateau { highest_bytes: Extremes::of(samples).max }
     }
 }
 
-/// Finds a leak that is smaller than the noise around it: floor and ceiling both rise from each
-/// stretch to the next, which independent noise does about twice in a million runs.
-fn climbs(samples: &[usize]) -> bool {
-    let stairs = samples.chunks_exact(samples.len() / STAIRS).map(Band::of);
-    stairs.clone().zip(stairs.skip(1)).all(|(a, b)| b.floor > a.floor && b.ceiling > a.ceiling)
+/// Finds a leak that is larger than the noise around it: all of `late` is above all of `early`.
+///
+/// A slow sawtooth can do that too, if `early` falls in a trough and `late` on a crest. So `late`
+/// must also go higher than anything in `warm_start`, the warm part of the run's first third.
+fn has_risen(warm_start: &[usize], early: &[usize], late: &[usize]) -> bool {
+    let late = Extremes::of(late);
+    late.min > Extremes::of(early).max && late.max > Extremes::of(warm_start).max
+}
+
+/// Finds a leak that is smaller than the noise around it: the minimum and the maximum both rise
+/// from each part of the samples to the next.
+fn keeps_rising(samples: &[usize]) -> bool {
+    let parts = samples.chunks_exact(samples.len() / PARTS).map(Extremes::of);
+    parts.clone().zip(parts.skip(1)).all(|(a, b)| b.min > a.min && b.max > a.max)
 }
 
 #[cfg(test)]

@@ -14,6 +14,8 @@ use crate::counting::{count_block, count_free};
 static INSTALLED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
+    /// Set while this thread is inside dhat. dhat allocates for its own tables, and those calls
+    /// come back through this allocator.
     static IN_DHAT: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -22,6 +24,7 @@ thread_local! {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Profiled;
 
+/// Whether [`Profiled`] is the global allocator. It says so itself, on every allocation.
 pub(crate) fn is_installed() -> bool {
     INSTALLED.load(Relaxed)
 }
@@ -34,7 +37,7 @@ pub(super) fn uncounted<T>(call: impl FnOnce() -> T) -> T {
     result
 }
 
-// SAFETY: see the module's argument.
+// SAFETY: see the module's argument. The contract of each method is that of `GlobalAlloc`.
 unsafe impl GlobalAlloc for Profiled {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         INSTALLED.store(true, Relaxed);

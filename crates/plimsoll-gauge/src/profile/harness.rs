@@ -17,7 +17,7 @@ macro_rules! heap_tests {
     };
 }
 
-/// Compares a [`Report`](crate::Report)'s text with its insta snapshot, which bears its name.
+/// Compares a [`Report`](crate::Report)'s text with its insta snapshot, which has the report's name.
 #[macro_export]
 macro_rules! review {
     ($report:expr) => {
@@ -33,13 +33,15 @@ macro_rules! review {
     };
 }
 
-/// Runs the tests that the command line selects, in the standard harness's terms.
+/// Runs the tests that the command line selects. It takes the standard harness's filters and flags
+/// and prints as that does, so that `cargo test` and cargo-nextest can drive it.
 pub fn run_tests(tests: &[(&str, fn())]) -> ExitCode {
     let (mut flags, mut filters, mut skips) = (Vec::new(), Vec::new(), Vec::new());
     let mut arguments = env::args().skip(1);
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
             "--skip" => skips.extend(arguments.next()),
+            // These take a value, which must not be read as a filter.
             "--format" | "--color" | "--test-threads" => drop(arguments.next()),
             flag if flag.starts_with('-') => flags.push(argument),
             _ => filters.push(argument),

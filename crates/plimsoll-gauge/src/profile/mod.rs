@@ -1,4 +1,10 @@
-//! Runs under dhat: the measured run, then the repeats that find which lines allocate.
+//! Measuring under dhat, which knows the stack behind every block.
+//!
+//! Walking a whole stack at every allocation is slow. So the measured run keeps only a few frames,
+//! and asks dhat for nothing but totals. If it breaks a promise, it is repeated with whole stacks.
+//!
+//! To find a leak it is repeated twice, once short and once in full, and the first is subtracted from
+//! the second. What the set-up allocated cancels out, and what is left is what grew.
 
 mod allocator;
 pub(crate) mod harness;
@@ -11,29 +17,33 @@ pub use allocator::Profiled;
 pub(crate) use allocator::is_installed;
 use allocator::uncounted;
 use serde_json::json;
-use sites::{Site, Sites};
+use sites::{Frame, Site, Sites};
 
-use crate::gauge::{Reading, repeat};
-use crate::report::Fault;
-use crate::{Gauge, Report};
+use crate::counting::Reading;
+use crate::promises::Fault;
 
 /// Names a folder in which every asserted run leaves its samples and sites, for plotting.
 const RECORD_VARIABLE: &str = "GAUGE_RECORD_DIR";
+/// The fewest frames that dhat allows.
+const SHALLOW_FRAMES: usize = 4;
 /// Enough to get from the allocator, through unoptimised collections, to the user's code.
 const DEEP_FRAMES: usize = 48;
-const TOP_SITES: usize = 6;
-/// The sites of a run that kept its promises show in its first cycles.
+/// A run that kept its promises is repeated for no more cycles than this. They are much alike, and
+/// whole stacks are slow.
 const SURVEY_CYCLES: usize = 200;
 
-/// The lines behind a run's bytes.
+/// The source lines behind a run's bytes.
 #[derive(Clone, Debug)]
 pub(crate) struct Profile {
+    /// Says what the sites are ranked by.
     heading: &'static str,
     sites: Vec<Site>,
+    /// dhat's own output, with whole stacks.
     viewer_file: PathBuf,
 }
 
-/// A running dhat profiler. Unless it is a testing one, it writes its file when dropped.
+/// A running dhat profiler, whose own allocations are left out of the counts. When dropped it
+/// writes dhat's file, unless it was built with `testing()`.
 struct Session(Option<dhat::Profiler>);
 
 impl Session {
@@ -48,86 +58,103 @@ impl Drop for Session {
     }
 }
 
-pub(crate) fn run<S>(
-    gauge: Gauge,
-    mut set_up: impl FnMut() -> S,
-    mut cycle: impl FnMut(&mut S, usize),
-) -> Report {
-    let samples = gauge.room_for_samples();
-    // Walking whole stacks is slow, so it is left to the repeats.
-    let session = Session::start(|| dhat::Profiler::builder().testing().trim_backtraces(Some(4)));
-    let read = || {
-        let stats = dhat::HeapStats::get();
-        Reading { live_bytes: stats.curr_bytes, allocations: stats.total_blocks }
-    };
-    let mut report = gauge.sample(samples, read, &mut set_up, &mut cycle);
-    drop(session);
-    if report.fault().is_some() || env::var_os(RECORD_VARIABLE).is_some() {
-        report.profile =
-            Some(find_sites(&report, |cycles| repeat(&mut set_up, &mut cycle, cycles)));
-    }
-    report
+/// Runs `section` with dhat counting, so that it can call [`read`].
+pub(crate) fn measure<T>(section: impl FnOnce() -> T) -> T {
+    let builder = || dhat::Profiler::builder().testing().trim_backtraces(Some(SHALLOW_FRAMES));
+    let _session = Session::start(builder);
+    section()
 }
 
-fn find_sites<S>(report: &Report, mut run: impl FnMut(usize) -> S) -> Profile {
-    let viewer_file = file_in(&output_folder(), report, "dhat.json");
-    let mut profile = |cycles, keep_state: bool| {
-        let session = Session::start(|| {
-            dhat::Profiler::builder().file_name(&viewer_file).trim_backtraces(Some(DEEP_FRAMES))
+/// The heap since the start of [`measure`].
+pub(crate) fn read() -> Reading {
+    let stats = dhat::HeapStats::get();
+    Reading { live_bytes: stats.curr_bytes, allocations: stats.total_blocks }
+}
+
+/// Whether every run is wanted for plotting, and so needs a [`Profile`] even if it passed.
+pub(crate) fn is_recording() -> bool {
+    env::var_os(RECORD_VARIABLE).is_some()
+}
+
+impl Profile {
+    /// Finds the lines behind `fault` in a run of `cycles`, or with no fault those that allocate
+    /// the most. `run(n)` sets up a new state, runs `n` cycles on it, and returns it.
+    pub(crate) fn find<S>(
+        file_stem: &str,
+        fault: Option<Fault>,
+        warm_up: usize,
+        cycles: usize,
+        mut run: impl FnMut(usize) -> S,
+    ) -> Self {
+        let viewer_file = file_in(&output_folder(), file_stem, "dhat.json");
+        // dhat reports what is live when its session ends, with the state alive or dropped.
+        let mut profile = |cycles, keep_state: bool| {
+            let session = Session::start(|| {
+                dhat::Profiler::builder().file_name(&viewer_file).trim_backtraces(Some(DEEP_FRAMES))
+            });
+            let state = keep_state.then_some(run(cycles));
+            drop(session);
+            drop(state);
+            Sites::read(&viewer_file)
+        };
+        let live_bytes = |site: &Site| site.live_bytes;
+        let (heading, sites) = match fault {
+            Some(Fault::Growing { .. } | Fault::NotFlat) => {
+                let early = profile(cycles / 10, true);
+                ("live bytes grew at", profile(cycles, true).since(&early).top(live_bytes))
+            }
+            Some(Fault::OverBound { .. }) => {
+                ("live bytes come from", profile(cycles, true).top(live_bytes))
+            }
+            Some(Fault::NotReturned) => {
+                ("what remains comes from", profile(cycles, false).top(live_bytes))
+            }
+            Some(Fault::NotQuiet) => {
+                let cold = profile(warm_up, true);
+                let warm = profile(cycles, true).since(&cold);
+                ("warm cycles allocate at", warm.top(|site| site.blocks))
+            }
+            None => {
+                let sites = profile(cycles.min(SURVEY_CYCLES), true);
+                ("most bytes are allocated at", sites.top(|site| site.total_bytes))
+            }
+        };
+        Self { heading, sites, viewer_file }
+    }
+
+    /// Writes the run as JSON, if [`RECORD_VARIABLE`] names a folder for it.
+    pub(crate) fn save(
+        &self,
+        stem: &str,
+        name: &str,
+        kind: &str,
+        verdict: &str,
+        samples: &[usize],
+    ) {
+        let Some(folder) = env::var_os(RECORD_VARIABLE) else { return };
+        let frame =
+            |frame: &Frame| json!({ "function": frame.function, "location": frame.location });
+        let site = |site: &Site| {
+            json!({
+                "frames": site.frames.iter().map(frame).collect::<Vec<_>>(),
+                "place": site.place(),
+                "live_bytes": site.live_bytes,
+                "total_bytes": site.total_bytes,
+                "blocks": site.blocks,
+            })
+        };
+        let record = json!({
+            "name": name,
+            "kind": kind,
+            "verdict": verdict,
+            "samples": samples,
+            "heading": self.heading,
+            "sites": self.sites.iter().map(site).collect::<Vec<_>>(),
         });
-        let state = keep_state.then_some(run(cycles));
-        drop(session);
-        drop(state);
-        Sites::read(&viewer_file)
-    };
-    let cycles = report.samples.len();
-    let (heading, sites) = match report.fault() {
-        Some(Fault::Growing { .. } | Fault::NotFlat) => {
-            let early = profile(cycles / 10, true);
-            ("live bytes grew at", profile(cycles, true).since(&early).top(|site| site.live_bytes))
+        let path = file_in(Path::new(&folder), stem, "json");
+        if let Err(error) = fs::write(&path, record.to_string()) {
+            panic!("cannot write {}: {error}", path.display());
         }
-        Some(Fault::OverBound { .. }) => {
-            ("live bytes come from", profile(cycles, true).top(|site| site.live_bytes))
-        }
-        Some(Fault::NotReturned) => {
-            ("what remains comes from", profile(cycles, false).top(|site| site.live_bytes))
-        }
-        Some(Fault::NotQuiet) => {
-            let cold = profile(report.gauge.cold_cycles(), true);
-            ("warm cycles allocate at", profile(cycles, true).since(&cold).top(|site| site.blocks))
-        }
-        None => {
-            let sites = profile(cycles.min(SURVEY_CYCLES), true);
-            ("most bytes are allocated at", sites.top(|site| site.total_bytes))
-        }
-    };
-    Profile { heading, sites, viewer_file }
-}
-
-/// Tells whoever runs the tests that `report` is evidence of the given kind.
-pub(crate) fn record(report: &Report, kind: &str) {
-    if !is_installed() {
-        return;
-    }
-    println!("proof: {kind} {} {}", report.samples.len(), report.name());
-    let (Some(folder), Some(profile)) = (env::var_os(RECORD_VARIABLE), &report.profile) else {
-        return;
-    };
-    let site = |site: &Site| {
-        json!({ "place": site.place, "live_bytes": site.live_bytes,
-                "total_bytes": site.total_bytes, "blocks": site.blocks })
-    };
-    let record = json!({
-        "name": report.name(),
-        "kind": kind,
-        "verdict": report.summary(),
-        "samples": report.samples,
-        "heading": profile.heading,
-        "sites": profile.sites.iter().map(site).collect::<Vec<_>>(),
-    });
-    let path = file_in(Path::new(&folder), report, "json");
-    if let Err(error) = fs::write(&path, record.to_string()) {
-        panic!("cannot write {}: {error}", path.display());
     }
 }
 
@@ -138,25 +165,17 @@ fn output_folder() -> PathBuf {
     folder.join(env::var_os("CARGO_PKG_NAME").unwrap_or_default())
 }
 
-fn file_in(folder: &Path, report: &Report, extension: &str) -> PathBuf {
+fn file_in(folder: &Path, stem: &str, extension: &str) -> PathBuf {
     // If this fails, so does the write that follows, which reports it.
     let _ = fs::create_dir_all(folder);
-    folder.join(format!("{}.{extension}", report.file_stem()))
-}
-
-impl Report {
-    /// The name, as it appears in the names of files.
-    #[doc(hidden)]
-    pub fn file_stem(&self) -> String {
-        let words = self.name().split(|c: char| !c.is_alphanumeric());
-        words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
-    }
+    folder.join(format!("{stem}.{extension}"))
 }
 
 impl fmt::Display for Profile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}:", self.heading)?;
-        for Site { place, live_bytes, blocks, .. } in &self.sites {
+        for site @ Site { live_bytes, blocks, .. } in &self.sites {
+            let place = site.place();
             writeln!(f, "  {live_bytes:>10} bytes live, {blocks:>7} allocations  {place}")?;
         }
         write!(f, "for dhat's viewer (dh_view.html): {}", self.viewer_file.display())

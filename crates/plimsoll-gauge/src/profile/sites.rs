@@ -1,4 +1,11 @@
-//! Reads dhat's file and sums its stacks by the innermost lines that belong to the workspace.
+//! Reads dhat's file, and sums its stacks by the source lines that the user can act on.
+//!
+//! The top of a stack is nearly always in the standard library, which says little. So each stack is
+//! cut down to its two innermost frames in the workspace: the line that allocated, and its caller.
+//!
+//! The file is JSON with short keys. `ftbl` is a table of frames, as text. `pps` has an item for each
+//! distinct stack, with `fs`, its frames as indices into that table, innermost first; `tb` and `tbk`,
+//! the bytes and blocks ever allocated; and `eb`, the bytes that were live at the end.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -7,17 +14,37 @@ use std::{env, fs};
 
 use serde_json::Value;
 
-use super::TOP_SITES;
+/// How many sites a report shows. A leak is nearly always the first.
+const TOP_SITES: usize = 6;
 
 /// What one source line allocated, when reached from one caller.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Site {
-    pub(super) place: String,
+    /// The line and then its caller, as far as the stack has them.
+    pub(super) frames: Vec<Frame>,
     pub(super) live_bytes: u64,
     pub(super) total_bytes: u64,
     pub(super) blocks: u64,
 }
 
+#[derive(Clone, Debug)]
+pub(super) struct Frame {
+    pub(super) function: String,
+    /// The path from the workspace's root, and the line: `src/table.rs:31`.
+    pub(super) location: String,
+}
+
+impl Site {
+    pub(super) fn place(&self) -> String {
+        match &self.frames[..] {
+            [] => "(outside the workspace, or built without debug information)".to_owned(),
+            [line] => line.location.clone(),
+            [line, caller, ..] => format!("{}, from {}", line.location, caller.location),
+        }
+    }
+}
+
+/// The sites of one run, each by its [place](Site::place).
 pub(super) struct Sites(BTreeMap<String, Site>);
 
 impl Sites {
@@ -25,21 +52,19 @@ impl Sites {
     pub(super) fn read(file: &Path) -> Self {
         let text = fs::read(file).unwrap_or_default();
         let profile: Value = serde_json::from_slice(&text).unwrap_or_default();
-        let sources = workspace_sources();
-        let lines: Vec<_> =
-            items(&profile["ftbl"]).map(|frame| source_line(frame.as_str()?, &sources)).collect();
+        let files = workspace_files();
+        let frames: Vec<_> =
+            items(&profile["ftbl"]).map(|frame| parse_frame(frame.as_str()?, &files)).collect();
         let mut sites = BTreeMap::<String, Site>::new();
         for stack in items(&profile["pps"]) {
-            let mut ours: Vec<&str> = items(&stack["fs"])
-                .filter_map(|frame| lines.get(frame.as_u64()? as usize)?.as_deref())
+            let mut ours: Vec<&Frame> = items(&stack["fs"])
+                .filter_map(|index| frames.get(index.as_u64()? as usize)?.as_ref())
                 .collect();
-            ours.dedup();
-            let place = match ours[..] {
-                [] => "(outside the workspace, or built without debug information)".to_owned(),
-                [line] => line.to_owned(),
-                [line, caller, ..] => format!("{line}, from {caller}"),
-            };
-            let site = sites.entry(place.clone()).or_insert(Site { place, ..Site::default() });
+            // A closure and the function around it are often on one line.
+            ours.dedup_by(|a, b| a.location == b.location);
+            let new =
+                Site { frames: ours.into_iter().take(2).cloned().collect(), ..Site::default() };
+            let site = sites.entry(new.place()).or_insert(new);
             let count = |field: &str| stack[field].as_u64().unwrap_or(0);
             site.live_bytes += count("eb");
             site.total_bytes += count("tb");
@@ -60,6 +85,7 @@ impl Sites {
         self
     }
 
+    /// The largest sites by `size`, largest first.
     pub(super) fn top(self, size: impl Fn(&Site) -> u64) -> Vec<Site> {
         let mut sites: Vec<_> = self.0.into_values().filter(|site| size(site) > 0).collect();
         sites.sort_by_key(|site| Reverse(size(site)));
@@ -72,28 +98,32 @@ fn items(array: &Value) -> impl Iterator<Item = &Value> {
     array.as_array().into_iter().flatten()
 }
 
-/// A frame reads `0x1f: function (last/three/parts.rs:line:column)`.
-fn source_line(frame: &str, sources: &[Source]) -> Option<String> {
-    let (_, place) = frame.rsplit_once(" (")?;
-    let mut parts = place.rsplitn(3, ':').skip(1);
+/// A frame reads `0x1f: function (last/three/parts.rs:line:column)`. dhat shortens the path, so it
+/// is matched against the ends of `files`. None if it is outside the workspace, or in the gauge.
+fn parse_frame(text: &str, files: &[RustFile]) -> Option<Frame> {
+    let (function, location) = text.split_once(": ")?.1.rsplit_once(" (")?;
+    let mut parts = location.rsplitn(3, ':').skip(1);
     let (line, tail) = (parts.next()?, parts.next()?);
-    let source = sources.iter().find(|source| source.absolute.ends_with(tail))?;
-    let is_gauge = source.absolute.starts_with(concat!(env!("CARGO_MANIFEST_DIR"), "/src"));
-    (!is_gauge).then(|| format!("{}:{line}", source.relative.display()))
+    let file = files.iter().find(|file| file.absolute.ends_with(tail))?;
+    let is_gauge = file.absolute.starts_with(concat!(env!("CARGO_MANIFEST_DIR"), "/src"));
+    (!is_gauge).then(|| Frame {
+        function: function.to_owned(),
+        location: format!("{}:{line}", file.relative.display()),
+    })
 }
 
-struct Source {
+struct RustFile {
     absolute: PathBuf,
     relative: PathBuf,
 }
 
 /// The Rust files under the nearest folder that has a `Cargo.lock`.
-fn workspace_sources() -> Vec<Source> {
+fn workspace_files() -> Vec<RustFile> {
     let here = env::current_dir().unwrap_or_default();
     let Some(root) = here.ancestors().find(|folder| folder.join("Cargo.lock").exists()) else {
         return Vec::new();
     };
-    let (mut sources, mut folders) = (Vec::new(), vec![PathBuf::new()]);
+    let (mut files, mut folders) = (Vec::new(), vec![PathBuf::new()]);
     while let Some(folder) = folders.pop() {
         for entry in fs::read_dir(root.join(&folder)).into_iter().flatten().flatten() {
             let name = entry.file_name();
@@ -103,9 +133,9 @@ fn workspace_sources() -> Vec<Source> {
                     folders.push(relative);
                 }
             } else if relative.extension().is_some_and(|extension| extension == "rs") {
-                sources.push(Source { absolute: entry.path(), relative });
+                files.push(RustFile { absolute: entry.path(), relative });
             }
         }
     }
-    sources
+    files
 }
