@@ -1,4 +1,7 @@
-//! `cargo xtask bench`: the race against XLA, in a Python environment of its own.
+//! `cargo xtask bench`: times plimsoll beside XLA, with the scripts in `benches/xla`.
+//!
+//! `make.py` exports the workloads from JAX, and `race.py` times both sides. They run in a Python
+//! environment under `target/xla`. `docs/performance.md` gives the method.
 
 use std::process::Command;
 
@@ -20,30 +23,32 @@ pub(crate) struct Options {
 
 pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     let (scripts, folder) = (workspace.root.join("benches/xla"), workspace.target.join("xla"));
-    // The race times all that it finds, so those that were asked for by name are kept apart.
+    // Given no names, `race.py` times every workload in its folder. Workloads that are asked for
+    // by name go in another, so that they do not join the default ten in a later run.
     let cases = folder.join(if options.names.is_empty() { "ten" } else { "named" });
     let python = folder.join("venv/bin/python");
     if !python.exists() {
-        finish(Command::new("python3").args(["-m", "venv"]).arg(folder.join("venv")))?;
+        run_to_end(Command::new("python3").args(["-m", "venv"]).arg(folder.join("venv")))?;
     }
     let python = || {
         let mut command = Command::new(&python);
         command.current_dir(&scripts).env("PYTHONDONTWRITEBYTECODE", "1");
         command
     };
-    finish(python().args(["-m", "pip", "install", "--quiet", "-r", "requirements.txt"]))?;
-    finish(python().arg("make.py").arg(&cases).args(&options.names))?;
+    run_to_end(python().args(["-m", "pip", "install", "--quiet", "-r", "requirements.txt"]))?;
+    run_to_end(python().arg("make.py").arg(&cases).args(&options.names))?;
     let build = ["build", "--release", "--package", "plimsoll-cli"];
-    finish(Command::new("cargo").current_dir(&workspace.root).args(build))?;
+    run_to_end(Command::new("cargo").current_dir(&workspace.root).args(build))?;
 
     let mut race = python();
     race.arg("race.py").arg(&cases).args(&options.names);
     race.arg("--binary").arg(workspace.target.join("release/plimsoll"));
     race.arg(format!("--rounds={}", options.rounds));
-    finish(race.args(options.threads.map(|threads| format!("--threads={threads}"))))
+    run_to_end(race.args(options.threads.map(|threads| format!("--threads={threads}"))))
 }
 
-fn finish(command: &mut Command) -> Result<()> {
+/// Runs `command` with its output on the terminal, and fails if it does.
+fn run_to_end(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
     ensure!(status.success(), "{command:?} ended with {status}");
     Ok(())

@@ -1,13 +1,14 @@
 //! `cargo xtask fuzz`, and the short runs that `verify` makes.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
-use std::{env, fs};
 
 use anyhow::{Result, bail, ensure};
 
 use crate::step::{Outcome, Step};
+use crate::tools;
 use crate::units::parse_duration;
 use crate::workspace::{Target, Workspace};
 
@@ -49,7 +50,7 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         let outcome = if let Some(input) = &options.replay {
             ensure!(input.is_file(), "there is no file {}", input.display());
             let step = fuzzer.step(&format!("fuzz: {name}"), "run", name);
-            step.args([input.canonicalize()?]).run()?
+            step.arg(input.canonicalize()?).run()?
         } else {
             let corpus = Path::new("fuzz/corpus").join(name);
             let outcome = fuzzer.explore(name, &corpus, options.time, &[])?;
@@ -69,6 +70,7 @@ pub(crate) fn executions(outcome: &Outcome) -> u64 {
     outcome.output.lines().find_map(count).unwrap_or(0)
 }
 
+/// cargo-fuzz, set up to build with or without AddressSanitizer.
 pub(crate) struct Fuzzer<'a> {
     workspace: &'a Workspace,
     program: PathBuf,
@@ -78,17 +80,11 @@ pub(crate) struct Fuzzer<'a> {
 impl<'a> Fuzzer<'a> {
     /// Takes the user's cargo-fuzz, or else installs one under `target/`.
     pub(crate) fn find(workspace: &'a Workspace, sanitize: bool) -> Result<Self> {
-        let tools = workspace.target.join("tools");
-        let own = tools.join("bin").join(format!("cargo-fuzz{}", env::consts::EXE_SUFFIX));
-        let installed = succeeds(Command::new("cargo-fuzz").arg("--version"));
-        if !installed && !own.exists() {
-            let install = Step::new(workspace, "install cargo-fuzz", "cargo")
-                .args(["install", "cargo-fuzz", "--locked", "--debug"])
-                .args(["--version", CARGO_FUZZ_VERSION, "--root"])
-                .args([&tools]);
-            ensure!(install.run()?.passed, "cannot install cargo-fuzz");
-        }
-        Ok(Self { workspace, program: if installed { "cargo-fuzz".into() } else { own }, sanitize })
+        let program = match tools::version_of("cargo-fuzz") {
+            Some(_) => "cargo-fuzz".into(),
+            None => tools::pinned(workspace, "cargo-fuzz", CARGO_FUZZ_VERSION)?,
+        };
+        Ok(Self { workspace, program, sanitize })
     }
 
     pub(crate) fn build(&self, target: &str) -> Result<Outcome> {
@@ -109,13 +105,14 @@ impl<'a> Fuzzer<'a> {
         let (again, seconds) = (format!("cargo xtask fuzz {target}{stable}"), time.as_secs());
         let mut outcome = self
             .step(&format!("fuzz: {target}"), "run", target)
-            .args([corpus])
+            .arg(corpus)
             .args(self.workspace.root.join(&seeds).exists().then_some(&seeds))
             .args(["--", &format!("-max_total_time={seconds}"), "-timeout=60"])
             .args(["-print_final_stats=1", "-verbosity=0"])
             .args(flags)
             .repeat_with(format!("{again} --time {seconds}s"))
             .run()?;
+        // When an input fails, libFuzzer saves it and prints where.
         let written =
             outcome.output.lines().find_map(|line| line.split_once("Test unit written to "));
         if let Some((_, finding)) = written {
@@ -134,8 +131,8 @@ impl<'a> Fuzzer<'a> {
             if self.sanitize { ("address", "asan") } else { ("none", "fuzz") };
         let step = Step::new(self.workspace, label, &self.program)
             .args([verb, "--sanitizer", sanitizer, "--codegen-units=16", "--target-dir"])
-            .args([self.workspace.target.join(folder)])
-            .args([target])
+            .arg(self.workspace.target.join(folder))
+            .arg(target)
             // Link-time optimisation is slow, and can lose the symbols that coverage needs.
             .env("CARGO_PROFILE_RELEASE_LTO", "off");
         if self.sanitize { step.setting("RUSTUP_TOOLCHAIN", "nightly") } else { step }
@@ -143,9 +140,6 @@ impl<'a> Fuzzer<'a> {
 }
 
 fn has_nightly() -> bool {
-    succeeds(Command::new("rustup").args(["run", "nightly", "rustc", "--version"]))
-}
-
-fn succeeds(command: &mut Command) -> bool {
-    command.output().is_ok_and(|output| output.status.success())
+    let rustc = Command::new("rustup").args(["run", "nightly", "rustc", "--version"]).output();
+    rustc.is_ok_and(|output| output.status.success())
 }

@@ -1,6 +1,11 @@
-//! `cargo xtask`: the commands that prove the project's promises. See `docs/verification.md`.
+//! `cargo xtask`: the commands that check the project's promises. See `docs/verification.md`.
+//!
+//! This is an ordinary program, which `.cargo/config.toml` gives an alias. Each command has a module
+//! of its name. They share [`workspace`] (what cargo knows of the crates), [`step`] (running one
+//! command as a check), [`cargo`] (building tests) and [`tools`] (installing cargo subcommands).
 #![forbid(unsafe_code)]
 
+mod api;
 mod bench;
 mod cargo;
 mod conformance;
@@ -9,6 +14,7 @@ mod heap;
 mod soak;
 mod step;
 mod svg;
+mod tools;
 mod units;
 mod verify;
 mod workspace;
@@ -23,9 +29,11 @@ use crate::workspace::Workspace;
 #[derive(Debug, Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Run every check, and end with the proof matrix
+    /// Run the lints and all tests, and end with the proof matrix
     Verify(verify::Options),
-    /// Run a fuzzing session, with AddressSanitizer if a nightly toolchain is installed
+    /// Check that the last release's API is intact. Builds cargo-semver-checks the first time
+    Api,
+    /// Run the fuzzers, with AddressSanitizer if a nightly toolchain is installed
     Fuzz(fuzz::Options),
     /// Plot live bytes by cycle on one HTML page, or review changed snapshots
     Heap(heap::Options),
@@ -41,6 +49,7 @@ fn main() -> ExitCode {
     let task = Task::parse();
     let outcome = Workspace::load().and_then(|workspace| match task {
         Task::Verify(options) => verify::run(&workspace, &options),
+        Task::Api => api::run(&workspace),
         Task::Fuzz(options) => fuzz::run(&workspace, &options),
         Task::Bench(options) => bench::run(&workspace, &options),
         Task::Heap(options) => heap::run(&workspace, &options),

@@ -1,4 +1,4 @@
-//! `cargo xtask soak`: runs the soak example for a long time, and plots its measures.
+//! `cargo xtask soak`: runs the soak example for a long time, and plots what it measured.
 
 use std::fs::{self, File};
 use std::process::Command;
@@ -36,13 +36,13 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         .status()?;
     let drawn = draw(&fs::read_to_string(&table)?).and_then(|svg| Ok(fs::write(&picture, svg)?));
     if drawn.is_ok() {
-        println!("The measures are in {} and {}.", table.display(), picture.display());
+        println!("The measurements are in {} and {}.", table.display(), picture.display());
     }
     ensure!(status.success(), "the soak failed");
     drawn
 }
 
-/// One panel for each column after the first, which is the time.
+/// Plots the example's CSV output. Its first column is the time, and each other gets a panel.
 fn draw(table: &str) -> Result<String> {
     let mut lines = table.lines().map(|line| line.split(','));
     let names: Vec<_> = lines.next().context("the soak printed nothing")?.collect();

@@ -12,12 +12,14 @@ use anyhow::{Context, Result};
 
 use crate::workspace::Workspace;
 
+/// How much of the end of a failed command's output is printed: about two screens.
 const LINES_SHOWN: usize = 80;
 
+/// A command that has not run yet. Its output goes to a file in `target/logs`.
 pub(crate) struct Step {
     label: String,
     command: Command,
-    /// The command as it would be typed at the root, unless a better one has been given.
+    /// What to type at the workspace's root to run this check again. It starts as the command itself.
     repeat: String,
     log: PathBuf,
     time_limit: Option<Duration>,
@@ -46,12 +48,14 @@ impl Step {
         }
     }
 
-    pub(crate) fn args(mut self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
-        for arg in args {
-            self.repeat += &format!(" {}", quote(&arg.as_ref().to_string_lossy()));
-            self.command.arg(arg);
-        }
+    pub(crate) fn arg(mut self, arg: impl AsRef<OsStr>) -> Self {
+        self.repeat += &format!(" {}", quote(&arg.as_ref().to_string_lossy()));
+        self.command.arg(arg);
         self
+    }
+
+    pub(crate) fn args(self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Self {
+        args.into_iter().fold(self, Self::arg)
     }
 
     /// Sets a variable that decides the outcome, and so belongs in the command to repeat.
@@ -60,6 +64,7 @@ impl Step {
         self.env(name, value)
     }
 
+    /// Sets a variable that is left out of the command to repeat.
     pub(crate) fn env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
         self.command.env(name, value);
         self
@@ -74,6 +79,7 @@ impl Step {
         &self.repeat
     }
 
+    /// Replaces the command to repeat with one that is easier to type.
     pub(crate) fn repeat_with(mut self, command: String) -> Self {
         self.repeat = command;
         self
@@ -85,7 +91,8 @@ impl Step {
         self
     }
 
-    /// Fails only if the command cannot be run at all.
+    /// Runs the command and prints its line. A check that fails is an `Ok` outcome that did not
+    /// pass; an `Err` means that the command could not be started.
     pub(crate) fn run(mut self) -> Result<Outcome> {
         print!("{:<60}", self.label);
         io::stdout().flush()?;
@@ -110,6 +117,7 @@ impl Step {
         let mut log = File::create(&self.log)?;
         self.command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log.try_clone()?);
         let mut child = self.command.spawn()?;
+        // The standard library cannot wait for a child with a timeout, so this polls.
         loop {
             if let Some(status) = child.try_wait()? {
                 if status.code().is_none() {
@@ -145,6 +153,7 @@ fn drop_successes(lines: &mut Vec<&str>) {
     }
 }
 
+/// Writes `word` so that a POSIX shell reads it as one argument.
 fn quote(word: &str) -> String {
     if word.chars().all(|c| c.is_alphanumeric() || "-_=./:,+".contains(c)) {
         word.to_owned()

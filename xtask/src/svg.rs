@@ -23,6 +23,7 @@ pub(crate) fn grid(
     svg + "</svg>\n"
 }
 
+/// A line through `points`. `dashes` is a pattern such as `6 3`, or `none`.
 pub(crate) fn line(points: impl Iterator<Item = (f64, f64)>, colour: &str, dashes: &str) -> String {
     let points: Vec<_> = points.map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
     format!(
@@ -36,6 +37,7 @@ pub(crate) fn text(x: f64, y: f64, style: &str, words: &str) -> String {
     format!("<text x='{x:.1}' y='{y:.1}' {style}>{}</text>\n", escape(words))
 }
 
+/// Makes `text` safe between the tags of SVG or HTML.
 pub(crate) fn escape(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -12,6 +12,7 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     Ok(Duration::from_secs(seconds.into()))
 }
 
+/// A size in binary units, to one decimal: `1.5 KiB`.
 pub(crate) fn size(bytes: u64) -> String {
     let power = (bytes.max(1).ilog2() / 10).min(3);
     let number = format!("{:.1}", bytes as f64 / f64::from(1 << (10 * power)));

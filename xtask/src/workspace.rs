@@ -6,11 +6,12 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-/// The crates that each answer a real leak: the rows of the proof matrix.
-pub(crate) const ROWS: [&str; 5] = ["decode", "compact", "cache", "exec", "optim"];
+/// The five crates that each rule out a real leak (`docs/leaks.md`): the rows of the proof matrix.
+pub(crate) const CENTRAL_CRATES: [&str; 5] = ["decode", "compact", "cache", "exec", "optim"];
 pub(crate) const FUZZ_MANIFEST: &str = "fuzz/Cargo.toml";
 pub(crate) const BENCH_PACKAGE: &str = "plimsoll-benches";
 
+/// The parts of the output of `cargo metadata` that we use.
 #[derive(Debug, Deserialize)]
 pub(crate) struct Workspace {
     #[serde(rename = "workspace_root")]
@@ -18,7 +19,7 @@ pub(crate) struct Workspace {
     #[serde(rename = "target_directory")]
     pub(crate) target: PathBuf,
     pub(crate) packages: Vec<Package>,
-    /// These are in a workspace of their own.
+    /// The programs of `fuzz/`, which is a workspace of its own.
     #[serde(skip)]
     pub(crate) fuzz_targets: Vec<Target>,
 }
@@ -27,11 +28,13 @@ pub(crate) struct Workspace {
 pub(crate) struct Package {
     pub(crate) id: String,
     pub(crate) name: String,
+    pub(crate) version: String,
     pub(crate) manifest_path: PathBuf,
     pub(crate) targets: Vec<Target>,
     pub(crate) dependencies: Vec<Dependency>,
 }
 
+/// One thing that cargo builds from a package: its library, or a program, test or benchmark.
 #[derive(Debug, Deserialize)]
 pub(crate) struct Target {
     pub(crate) name: String,
@@ -42,6 +45,9 @@ pub(crate) struct Target {
 #[derive(Debug, Deserialize)]
 pub(crate) struct Dependency {
     pub(crate) name: String,
+    /// The versions that it accepts, such as `^1.2` or `=0.1.0`.
+    #[serde(rename = "req")]
+    pub(crate) requirement: String,
     /// `dev` or `build`; none for an ordinary dependency.
     pub(crate) kind: Option<String>,
 }
@@ -71,6 +77,21 @@ impl Workspace {
         found.with_context(|| {
             let names: Vec<_> = self.packages.iter().map(Package::short_name).collect();
             format!("there is no crate `{name}`; the crates are {}", names.join(", "))
+        })
+    }
+
+    /// Whether `package` is part of the product, unlike the tests, the benchmarks and this crate.
+    pub(crate) fn is_published(&self, package: &Package) -> bool {
+        package.manifest_path.starts_with(self.root.join("crates"))
+    }
+
+    /// The dependencies of `package` that are in this workspace.
+    pub(crate) fn members_used_by<'a>(
+        &'a self,
+        package: &'a Package,
+    ) -> impl Iterator<Item = (&'a Dependency, &'a Package)> {
+        package.dependencies.iter().filter_map(|dependency| {
+            Some((dependency, self.packages.iter().find(|other| other.name == dependency.name)?))
         })
     }
 

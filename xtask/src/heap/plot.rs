@@ -12,6 +12,7 @@ const RIGHT: f64 = WIDTH - 24.0;
 const TOP: f64 = 68.0;
 const BOTTOM: f64 = HEIGHT - 38.0;
 const PANELS_ACROSS: usize = 2;
+/// About one point for every two pixels. More would only make the file larger.
 const MAX_POINTS: usize = 160;
 
 /// One picture with a titled panel for each group of runs.
@@ -23,6 +24,7 @@ pub(super) fn draw(panels: &[(String, Vec<&Record>)]) -> String {
 fn panel(title: &str, runs: &[&Record]) -> String {
     let cycles = runs.iter().map(|run| run.samples.len()).max().unwrap_or(1);
     let highest = runs.iter().flat_map(|run| &run.samples).copied().max().unwrap_or(0);
+    // At most four grid lines above zero, a power of two apart, so that their labels are round.
     let tick = highest.div_ceil(4).next_power_of_two();
     let ticks = highest.div_ceil(tick).max(1);
     let x = |cycle: usize| LEFT + (RIGHT - LEFT) * cycle as f64 / cycles as f64;

@@ -1,4 +1,11 @@
 //! Reads how much really ran from what each tool prints.
+//!
+//! | A line of output | Who prints it | What it counts |
+//! |---|---|---|
+//! | `proof: dhat 1000 reload` | the gauge, or a test itself | 1,000 in the column that it names |
+//! | `INFO loom::model: Completed in 37 iterations` | loom | 37 schedules |
+//! | `proptest: Test case passed` | proptest | one case |
+//! | `Success` | criterion | one benchmark |
 
 use clap::ValueEnum;
 

@@ -6,6 +6,7 @@ use clap::ValueEnum;
 
 use super::Stage;
 
+/// A kind of proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub(super) enum Column {
     Proptest,
@@ -44,6 +45,7 @@ struct Row {
 
 #[derive(Clone, Copy)]
 enum Cell {
+    /// This much work was done, in the column's unit, and all of it passed.
     Ran(u64),
     Failed,
 }
@@ -69,9 +71,10 @@ impl Matrix {
         }
     }
 
+    /// None for a crate that has no row, or a column whose stage is not being run.
     fn cell(&mut self, row: &str, column: Column) -> Option<&mut Cell> {
-        let place = self.columns.iter().position(|&shown| shown == column)?;
-        self.rows.iter_mut().find(|shown| shown.name == row)?.cells.get_mut(place)
+        let index = self.columns.iter().position(|&shown| shown == column)?;
+        self.rows.iter_mut().find(|shown| shown.name == row)?.cells.get_mut(index)
     }
 
     /// The cells that ran nothing.

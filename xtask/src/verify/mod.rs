@@ -1,6 +1,11 @@
-//! `cargo xtask verify`: runs the stages, and judges what they proved.
+//! `cargo xtask verify`: runs the stages, and prints the proof matrix.
+//!
+//! A test suite can pass because nothing ran: a `cfg` hid a file, or a filter matched no test. So
+//! `verify` does not stop at exit statuses. It reads from each tool's output how much work was done
+//! ([`evidence`]), adds that up by crate and kind of proof ([`matrix`]), and fails on an empty cell.
 
 mod evidence;
+mod imports;
 mod layout;
 mod matrix;
 mod stages;
@@ -12,11 +17,11 @@ use clap::ValueEnum;
 
 use self::matrix::Matrix;
 use crate::step::Outcome;
-use crate::workspace::{Package, ROWS, Workspace};
+use crate::workspace::{CENTRAL_CRATES, Package, Workspace};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
-    /// Crates (such as cache) and stages to keep to: format, layout, clippy, docs, test, heap,
+    /// Crates (such as cache) and stages to run: format, layout, clippy, docs, test, heap,
     /// loom, fuzz, bench
     #[arg(value_name = "CRATE|STAGE")]
     only: Vec<String>,
@@ -38,6 +43,7 @@ enum Stage {
 /// A run in progress.
 struct Run<'a> {
     workspace: &'a Workspace,
+    /// The crates that the user chose, or else all.
     packages: Vec<&'a Package>,
     matrix: Matrix,
     /// For each failed check, the command that repeats it.
@@ -57,8 +63,8 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         stages = Stage::value_variants().to_vec();
     }
     let packages = workspace.select(&crates).context("not a stage (see --help) or a crate")?;
-    // A row whose crate does not exist must still show as missing in a whole run.
-    let rows = ROWS.into_iter().filter(|&row| {
+    // A whole run shows every row, so that a crate that was renamed is missed and not forgotten.
+    let rows = CENTRAL_CRATES.into_iter().filter(|&row| {
         crates.is_empty() || packages.iter().any(|package| package.short_name() == row)
     });
     let matrix = Matrix::new(rows, &stages);
@@ -85,18 +91,20 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
 
 impl Run<'_> {
     /// Notes a failure, and says whether the check passed.
-    fn judge(&mut self, outcome: &Outcome) -> bool {
+    fn record(&mut self, outcome: &Outcome) -> bool {
         if !outcome.passed {
             self.failures.push(outcome.repeat.clone());
         }
         outcome.passed
     }
 
+    /// Whether every crate was chosen.
     fn is_whole(&self) -> bool {
         self.packages.len() == self.workspace.packages.len()
     }
 
-    fn covers(&self, subject: &str) -> bool {
-        self.is_whole() || self.packages.iter().any(|package| package.short_name() == subject)
+    /// Whether the crate with this short name was chosen.
+    fn covers(&self, name: &str) -> bool {
+        self.is_whole() || self.packages.iter().any(|package| package.short_name() == name)
     }
 }

@@ -12,6 +12,7 @@ use crate::fuzz::{self, Fuzzer};
 use crate::step::Step;
 use crate::workspace::{BENCH_PACKAGE, FUZZ_MANIFEST, Package};
 
+/// Enough to run the seeds and notice a target that is broken. `cargo xtask fuzz` is for searching.
 const FUZZ_TIME: Duration = Duration::from_secs(5);
 
 impl<'a> Run<'a> {
@@ -50,67 +51,84 @@ impl<'a> Run<'a> {
 
     fn clippy(&mut self) -> Result<()> {
         let deny = ["--", "-D", "warnings"];
-        let step = cargo::command(self.workspace, "clippy", "clippy", &self.packages);
+        let step = cargo::command(self.workspace, "clippy", "clippy");
         self.check(step.args(["--all-targets"]).args(deny))?;
         if self.is_whole() {
             let step = self.on_fuzz_targets("clippy", "clippy");
             self.check(step.args(["--locked", "--target-dir=target"]).args(deny))?;
         }
-        match self.under_loom("clippy: loom models", "clippy") {
-            Some(step) => self.check(step.args(deny)),
-            None => Ok(()),
+        if self.any_has_test("loom") {
+            self.check(self.on_loom_models("clippy: loom models", "clippy").args(deny))?;
         }
+        Ok(())
     }
 
     fn docs(&mut self) -> Result<()> {
-        let libraries = self.packages_that(|package| package.targets_of("lib").next().is_some());
-        if libraries.is_empty() {
+        let is_library = |package: &Package| package.targets_of("lib").next().is_some();
+        if !self.packages.iter().copied().any(is_library) {
             return Ok(());
         }
-        let pages = cargo::command(self.workspace, "docs", "doc", &libraries);
+        let pages = cargo::command_on(self.workspace, "docs", "doc", is_library);
         self.check(pages.args(["--no-deps", "--lib"]).setting("RUSTDOCFLAGS", "-D warnings"))?;
-        let examples = cargo::command(self.workspace, "docs: examples", "test", &self.packages);
-        self.check(examples.args([PROFILE, "--doc", "--no-fail-fast"]))
+        let examples = cargo::command(self.workspace, "docs: examples", "test");
+        let examples = examples.args([PROFILE, "--doc", "--no-fail-fast"]);
+        if self.is_whole() {
+            return self.check(examples);
+        }
+        // An example's name starts with the path of its file, so a crate's folder selects it.
+        let folders = self.packages.iter().filter_map(|package| {
+            Some(package.folder().strip_prefix(&self.workspace.root).ok()?.join("src"))
+        });
+        self.check(examples.arg("--").args(folders))
     }
 
     fn tests(&mut self) -> Result<()> {
         let seed = env::var("PROPTEST_RNG_SEED").unwrap_or_else(|_| "1".to_owned());
-        for test in
-            self.build("tests and examples", &self.packages.clone(), &["--tests", "--examples"])?
-        {
+        let build = self.build_command("tests and examples").args(["--tests", "--examples"]);
+        for test in self.build_chosen(build)? {
             let step = test.step("test");
             let step = match (test.target.kind(), test.target.name.as_str()) {
+                // These have stages of their own.
                 ("test", "heap" | "loom") => continue,
                 ("example", _) => step,
                 _ => with_output(step)
                     .setting("PROPTEST_RNG_SEED", &seed)
+                    // This prints a line for each case, which `evidence` counts.
                     .env("PROPTEST_VERBOSE", "2"),
             };
             let is_properties = test.target.name == "properties";
-            self.prove(test.package.short_name(), is_properties.then_some(Column::Proptest), step)?;
+            self.check_and_count(
+                test.package.short_name(),
+                is_properties.then_some(Column::Proptest),
+                step,
+            )?;
         }
         Ok(())
     }
 
     fn heap_tests(&mut self) -> Result<()> {
-        if self.packages_that(|package| package.has_test("heap")).is_empty() {
+        if !self.any_has_test("heap") {
             return Ok(());
         }
-        for test in self.build("heap tests", &self.packages.clone(), &["--test", "heap"])? {
-            self.prove(test.package.short_name(), Some(Column::Dhat), test.step("heap"))?;
+        for test in self.build_chosen(self.build_command("heap tests").args(["--test", "heap"]))? {
+            self.check_and_count(test.package.short_name(), Some(Column::Dhat), test.step("heap"))?;
         }
         Ok(())
     }
 
     fn loom_models(&mut self) -> Result<()> {
-        let Some(build) = self.under_loom("build: loom models", "build") else { return Ok(()) };
+        if !self.any_has_test("loom") {
+            return Ok(());
+        }
+        let build = self.on_loom_models("build: loom models", "build");
+        // Each further preemption multiplies the schedules, and few races need more than two.
         let preemptions = env::var("LOOM_MAX_PREEMPTIONS").unwrap_or_else(|_| "3".to_owned());
-        for test in self.built(build.args([PROFILE]))? {
+        for test in self.build_chosen(build.arg(PROFILE))? {
             let step = self
                 .with_loom_cfg(with_output(test.step("loom")))
                 .setting("LOOM_MAX_PREEMPTIONS", &preemptions)
                 .env("LOOM_LOG", "loom::model=info");
-            self.prove(test.package.short_name(), Some(Column::Loom), step)?;
+            self.check_and_count(test.package.short_name(), Some(Column::Loom), step)?;
         }
         Ok(())
     }
@@ -138,7 +156,7 @@ impl<'a> Run<'a> {
                 outcome = fuzzer.explore(&target.name, &corpus, FUZZ_TIME, &["-seed=1"])?;
             }
             self.matrix.add(target.subject(), Column::Fuzz, fuzz::executions(&outcome));
-            if !self.judge(&outcome) {
+            if !self.record(&outcome) {
                 self.matrix.fail(target.subject(), Column::Fuzz);
             }
         }
@@ -152,26 +170,31 @@ impl<'a> Run<'a> {
         if selectors.is_empty() {
             return Ok(());
         }
-        let packages = if self.is_whole() { self.packages.clone() } else { vec![package] };
         // Without `--bench` on its command line, criterion runs each benchmark once.
-        for bench in self.build("benchmarks", &packages, &selectors)? {
-            self.prove(bench.target.subject(), Some(Column::Criterion), bench.step("bench"))?;
+        for bench in self.build(self.build_command("benchmarks").args(selectors))? {
+            self.check_and_count(
+                bench.target.subject(),
+                Some(Column::Criterion),
+                bench.step("bench"),
+            )?;
         }
         Ok(())
     }
 
+    /// Runs a check that has no cell in the proof matrix.
     fn check(&mut self, step: Step) -> Result<()> {
-        self.judge(&step.run()?);
+        self.record(&step.run()?);
         Ok(())
     }
 
-    /// Runs a check, and enters in `row` what its output shows. A failure marks `column`.
-    fn prove(&mut self, row: &str, column: Option<Column>, step: Step) -> Result<()> {
+    /// Runs a check, and adds the work that its output shows to `row` of the proof matrix. If the
+    /// check fails, so does the cell in `column`.
+    fn check_and_count(&mut self, row: &str, column: Option<Column>, step: Step) -> Result<()> {
         let outcome = step.run()?;
         for (column, count) in outcome.output.lines().filter_map(evidence::in_line) {
             self.matrix.add(row, column, count);
         }
-        if !self.judge(&outcome)
+        if !self.record(&outcome)
             && let Some(column) = column
         {
             self.matrix.fail(row, column);
@@ -179,20 +202,22 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn build(
-        &mut self,
-        what: &str,
-        packages: &[&Package],
-        selectors: &[&str],
-    ) -> Result<Vec<Executable<'a>>> {
-        let label = format!("build: {what}");
-        let step = cargo::command(self.workspace, &label, "build", packages);
-        self.built(step.args([PROFILE]).args(selectors))
+    fn build_command(&self, what: &str) -> Step {
+        cargo::command(self.workspace, &format!("build: {what}"), "build").arg(PROFILE)
     }
 
-    fn built(&mut self, build: Step) -> Result<Vec<Executable<'a>>> {
-        let (outcome, executables) = cargo::build(self.workspace, build)?;
-        self.judge(&outcome);
+    /// Runs a build, and returns the tests, examples and benchmarks that it made.
+    fn build(&mut self, command: Step) -> Result<Vec<Executable<'a>>> {
+        let (outcome, mut executables) = cargo::build(self.workspace, command)?;
+        self.record(&outcome);
+        executables.retain(|executable| executable.is_check);
+        Ok(executables)
+    }
+
+    /// Likewise, but only those of the chosen crates.
+    fn build_chosen(&mut self, command: Step) -> Result<Vec<Executable<'a>>> {
+        let mut executables = self.build(command)?;
+        executables.retain(|executable| self.covers(executable.package.short_name()));
         Ok(executables)
     }
 
@@ -201,14 +226,14 @@ impl<'a> Run<'a> {
         step.args([verb, "--manifest-path", FUZZ_MANIFEST])
     }
 
-    /// A cargo command over the loom models, if there are any.
-    fn under_loom(&self, label: &str, verb: &str) -> Option<Step> {
-        let packages = self.packages_that(|package| package.has_test("loom"));
-        let step = cargo::command(self.workspace, label, verb, &packages).args(["--test", "loom"]);
-        (!packages.is_empty()).then(|| self.with_loom_cfg(step))
+    /// A cargo command over the loom models.
+    fn on_loom_models(&self, label: &str, verb: &str) -> Step {
+        let step = cargo::command_on(self.workspace, label, verb, |p| p.has_test("loom"));
+        self.with_loom_cfg(step.args(["--test", "loom"]))
     }
 
-    /// The flag changes every crate, so its builds are kept apart from the others.
+    /// Swaps in loom's locks and atomics. A change of `RUSTFLAGS` recompiles every crate, so
+    /// these builds have a folder of their own.
     fn with_loom_cfg(&self, step: Step) -> Step {
         let folder = self.workspace.target.join("loom");
         let folder = folder.strip_prefix(&self.workspace.root).unwrap_or(&folder);
@@ -216,8 +241,8 @@ impl<'a> Run<'a> {
             .setting("CARGO_TARGET_DIR", &folder.to_string_lossy())
     }
 
-    fn packages_that(&self, wanted: impl Fn(&Package) -> bool) -> Vec<&'a Package> {
-        self.packages.iter().copied().filter(|package| wanted(package)).collect()
+    fn any_has_test(&self, name: &str) -> bool {
+        self.packages.iter().any(|package| package.has_test(name))
     }
 }
 
