@@ -16,10 +16,12 @@
 mod compare;
 mod copier;
 mod generate;
+mod interpret;
 pub mod process;
 mod run;
 
 pub use compare::{assert_same_bits, real_value};
 pub use copier::Copier;
-pub use generate::{Recipe, Sample, awkward_inputs, recipes};
+pub use generate::{Recipe, Sample, awkward_inputs, is_exact, recipes};
+pub use interpret::{interpret, to_tensor};
 pub use run::{bind, options, result, run};

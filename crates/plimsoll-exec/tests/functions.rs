@@ -2,14 +2,22 @@
 
 mod support;
 
-use plimsoll_exec::{Backend, Isa};
+use plimsoll_exec::{Backend, Isa, PlanOptions};
+use plimsoll_sync::Subnormals;
 use plimsoll_tensor::Tensor;
 use plimsoll_tests::assert_same_bits;
-use support::{decode, floats, options, run};
+use support::{decode, floats, run};
 
 const MOST_ULPS: u32 = 3;
 /// Doubles have no wider type to be held to, and the C library's `tanh` is this far out itself.
 const LIBRARY_ULPS: u32 = 2;
+
+/// With subnormal numbers kept, since the functions must hold for them too.
+fn options(backend: Backend, threads: usize, isa: Option<Isa>) -> PlanOptions {
+    let mut options = support::options(backend, threads, isa);
+    options.subnormals = Subnormals::Keep;
+    options
+}
 
 /// Floats spread over every exponent, more of them near 1, and the special ones.
 fn samples() -> Tensor {

@@ -4,9 +4,9 @@ use std::fmt;
 
 use plimsoll_tensor::{Error, Result};
 
+use crate::Schedule;
+use crate::pass::MAX_STATE_TENSORS;
 use crate::stage::Stage;
-use crate::sweep::MAX_SLOTS;
-use crate::{Layout, Schedule, optimizer};
 
 /// Transformations that turn gradients into updates, one after another, as `optax.chain`.
 ///
@@ -31,22 +31,17 @@ impl Chain {
     /// Refuses bad hyperparameters, as [`Optimizer::new`](crate::Optimizer::new) will.
     pub fn check(&self) -> Result<()> {
         self.0.iter().try_for_each(Stage::check)?;
-        match self.slots() {
-            ..=MAX_SLOTS => Ok(()),
-            slots => Err(Error::unsupported(format!(
-                "a chain may keep {MAX_SLOTS} tensors for each parameter, and this one needs {slots}"
+        match self.state_tensors() {
+            ..=MAX_STATE_TENSORS => Ok(()),
+            state_tensors => Err(Error::unsupported(format!(
+                "a chain may keep {MAX_STATE_TENSORS} tensors for each parameter, and this one needs {state_tensors}"
             ))),
         }
     }
 
-    /// The most heap that an optimizer for these tensors will hold, its threads aside.
-    pub fn state_bytes(&self, layout: &Layout) -> usize {
-        optimizer::bytes(self, layout)
-    }
-
     /// The tensors of state beside each parameter.
-    pub(crate) fn slots(&self) -> usize {
-        self.0.iter().flat_map(Stage::slots).count()
+    pub(crate) fn state_tensors(&self) -> usize {
+        self.0.iter().flat_map(Stage::state_tensors).count()
     }
 
     pub(crate) fn of(stages: impl IntoIterator<Item = Option<Stage>>) -> Self {

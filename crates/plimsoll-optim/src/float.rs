@@ -10,7 +10,7 @@ pub trait Float: Element + Arithmetic {}
 impl Float for f32 {}
 impl Float for f64 {}
 
-/// What kernels need of a float. No other crate can name it, which seals [`Float`].
+/// What rules need of a float. No other crate can name it, which seals [`Float`].
 #[allow(unreachable_pub, reason = "it is a bound of a public trait")]
 pub trait Arithmetic:
     Copy

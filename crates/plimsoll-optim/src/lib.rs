@@ -39,7 +39,8 @@
 //!
 //! A whole chain makes one vectorised pass over memory, and each [`clip_by_global_norm`] or
 //! [`apply_if_finite`] one more that only reads. Results have the same bits on any CPU's vectors
-//! and any number of threads. A [`Publisher`] shows parameters to other threads meanwhile.
+//! and any number of threads. The variable `PLIMSOLL_SIMD` picks the vectors, as it does for the
+//! rest of plimsoll. A [`Publisher`] shows parameters to other threads meanwhile.
 //!
 //! # Differences from optax
 //!
@@ -51,16 +52,16 @@
 
 mod chain;
 mod float;
-mod kernel;
 mod layout;
 mod optimizer;
+mod pass;
 mod publish;
 mod range;
 mod recipes;
 mod rectification;
+mod rule;
 mod schedule;
 mod stage;
-mod sweep;
 
 pub use chain::{
     Chain, apply_if_finite, clip, clip_by_global_norm, multi_steps, scale, scale_by_learning_rate,

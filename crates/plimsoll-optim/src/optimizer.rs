@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 use std::{array, iter};
 
+use plimsoll_sync::simd::InstructionSet;
 use plimsoll_sync::{Pool, Team};
 use plimsoll_tensor::{
     Buffer, DType, Error, Ledger, Limits, Owner, Reservation, Result, Tensor, TensorType,
 };
-use pulp::Arch;
 
-use crate::kernel::Kernel;
 use crate::layout::{Elements, shape_bytes};
+use crate::pass::{BLOCK, Goal, Pass, Slices};
+use crate::rule::Rule;
 use crate::stage::{Stage, increment};
-use crate::sweep::{BLOCK, Goal, Span, Sweep};
 use crate::{Chain, Float, Layout, Leaf, Leaves};
 
 /// What an optimizer's own ledger takes, and the bare closure of a mask.
@@ -24,7 +24,7 @@ pub struct Optimizer {
     chain: Chain,
     /// One `u32` for each stage: its steps, or for a gate, those since it last opened.
     counts: Tensor,
-    draft: Draft,
+    pending: PendingStep,
     state: State,
     pool: Option<Pool>,
     reservation: Reservation,
@@ -32,8 +32,8 @@ pub struct Optimizer {
 
 /// A step that is being worked out: for each stage, its work and the count that will follow.
 #[derive(Debug)]
-struct Draft {
-    kernels: Box<[Kernel]>,
+struct PendingStep {
+    rules: Box<[Rule]>,
     counts: Box<[u32]>,
 }
 
@@ -44,12 +44,12 @@ struct State {
     leaves: Box<[LeafState]>,
     /// Room for a sum for each block of the largest tensor.
     sums: Box<[f64]>,
-    arch: Arch,
+    simd: InstructionSet,
 }
 
 #[derive(Debug)]
 struct LeafState {
-    slots: Box<[Tensor]>,
+    state_tensors: Box<[Tensor]>,
     /// For each stage, whether it covers this parameter.
     covered: Box<[bool]>,
 }
@@ -72,7 +72,7 @@ impl Optimizer {
     ///
     /// # Errors
     /// If a hyperparameter is out of its range, or the layout has a name twice or a tensor that is
-    /// neither `f32` nor `f64`.
+    /// neither `f32` nor `f64`, or if `PLIMSOLL_SIMD` names an instruction set that the CPU lacks.
     pub fn new(recipe: impl Into<Chain>, layout: &Layout) -> Result<Self> {
         Self::new_in(recipe.into(), layout, &Ledger::unlimited(), None)
     }
@@ -94,26 +94,30 @@ impl Optimizer {
             match ty.dtype() {
                 _ if value == 0.0 => {}
                 DType::F32 => tensor.as_mut_slice()?.fill(value as f32),
+                // `check` has let only `f64` through, and any other type would be an error here.
                 _ => tensor.as_mut_slice()?.fill(value),
             }
             Ok(tensor)
         };
         let counts = filled(&TensorType::new(DType::U32, [chain.0.len()]), 0.0)?;
         let leaf = |(name, ty)| {
-            let slots = chain.0.iter().flat_map(Stage::slots).map(|(_, first)| filled(ty, first));
+            let state_tensors =
+                chain.0.iter().flat_map(Stage::state_tensors).map(|(_, first)| filled(ty, first));
             let covered = chain.0.iter().map(|stage| stage.covers(name, ty)).collect();
-            Ok(LeafState { slots: slots.collect::<Result<_>>()?, covered })
+            Ok(LeafState { state_tensors: state_tensors.collect::<Result<_>>()?, covered })
         };
         let state = State {
             layout: layout.clone(),
             leaves: layout.iter().map(leaf).collect::<Result<_>>()?,
             sums: vec![0.0; most_blocks(layout)].into(),
-            arch: Arch::new(),
+            simd: InstructionSet::detect().map_err(Error::unsupported)?,
         };
         let stages = chain.0.len();
-        let draft =
-            Draft { kernels: vec![Kernel::Nothing; stages].into(), counts: vec![0; stages].into() };
-        Ok(Self { chain, counts, draft, state, pool, reservation })
+        let pending = PendingStep {
+            rules: vec![Rule::Nothing; stages].into(),
+            counts: vec![0; stages].into(),
+        };
+        Ok(Self { chain, counts, pending, state, pool, reservation })
     }
 
     /// Shares large tensors among this many threads, the caller's included. No result changes.
@@ -142,18 +146,22 @@ impl Optimizer {
         self.advance(leaves, true)
     }
 
-    fn advance(&mut self, leaves: &mut (impl Leaves + ?Sized), rehearse: bool) -> Result<Outcome> {
+    fn advance(
+        &mut self,
+        leaves: &mut (impl Leaves + ?Sized),
+        is_checked: bool,
+    ) -> Result<Outcome> {
         self.state.check(leaves)?;
         let team = self.pool.as_ref().map_or_else(Team::alone, Pool::team);
-        let mut sweep = |kernels: &[Kernel], goal| self.state.sweep(&team, kernels, goal, leaves);
+        let mut pass = |rules: &[Rule], goal| self.state.pass(&team, rules, goal, leaves);
         let counts = self.counts.as_mut_slice()?;
-        self.draft.counts.copy_from_slice(counts);
-        let (kernels, outcome) = self.draft.plan(&self.chain, &mut sweep)?;
-        if rehearse && sweep(kernels, Goal::Rehearse)? != 0.0 {
+        self.pending.counts.copy_from_slice(counts);
+        let (rules, outcome) = self.pending.plan(&self.chain, &mut pass)?;
+        if is_checked && pass(rules, Goal::DryRun)? != 0.0 {
             return Ok(Outcome::Skipped);
         }
-        sweep(kernels, if outcome == Outcome::Applied { Goal::Apply } else { Goal::Discard })?;
-        counts.copy_from_slice(&self.draft.counts);
+        pass(rules, if outcome == Outcome::Applied { Goal::Apply } else { Goal::Discard })?;
+        counts.copy_from_slice(&self.pending.counts);
         Ok(outcome)
     }
 
@@ -174,60 +182,61 @@ impl Optimizer {
     /// The heap that it holds, which is [`Chain::state_bytes`].
     pub fn bytes(&self) -> usize {
         let footprint = |tensor: &Tensor| Buffer::footprint(tensor.bytes().len());
-        let tensors =
-            iter::once(&self.counts).chain(self.state.leaves.iter().flat_map(|leaf| &leaf.slots));
+        let tensors = iter::once(&self.counts)
+            .chain(self.state.leaves.iter().flat_map(|leaf| &leaf.state_tensors));
         self.reservation.bytes() + tensors.map(footprint).sum::<usize>()
     }
 
     /// All of its state, to save: `counts`, and tensors with keys such as `0.mu.w`, which is the
     /// first link's `mu` for the parameter `w`.
     pub fn state(&self) -> impl Iterator<Item = (String, &Tensor)> {
-        let slots = self.state.leaves.iter().flat_map(|leaf| &leaf.slots);
-        keys(&self.chain, &self.state.layout).zip(iter::once(&self.counts).chain(slots))
+        let state_tensors = self.state.leaves.iter().flat_map(|leaf| &leaf.state_tensors);
+        keys(&self.chain, &self.state.layout).zip(iter::once(&self.counts).chain(state_tensors))
     }
 
     /// The bytes of each tensor of [`state`](Self::state), to restore.
     pub fn state_mut(&mut self) -> impl Iterator<Item = (String, &mut [u8])> {
-        let slots = self.state.leaves.iter_mut().flat_map(|leaf| &mut leaf.slots);
-        let tensors = iter::once(&mut self.counts).chain(slots);
+        let state_tensors = self.state.leaves.iter_mut().flat_map(|leaf| &mut leaf.state_tensors);
+        let tensors = iter::once(&mut self.counts).chain(state_tensors);
         keys(&self.chain, &self.state.layout).zip(tensors.map(Tensor::bytes_mut))
     }
 }
 
-impl Draft {
-    /// The kernels that the step will run, which end at a gate that stays shut. `look_ahead` gives
+impl PendingStep {
+    /// The rules that the step will run, which end early at a gate that stays shut: a stage that can
+    /// hold a step back, as `multi_steps` and `apply_if_finite` do. `look_ahead` gives
     /// a stage what it must know of all the updates that will reach it.
     fn plan(
         &mut self,
         chain: &Chain,
-        mut look_ahead: impl FnMut(&[Kernel], Goal) -> Result<f64>,
-    ) -> Result<(&[Kernel], Outcome)> {
-        let Self { kernels, counts } = self;
+        mut look_ahead: impl FnMut(&[Rule], Goal) -> Result<f64>,
+    ) -> Result<(&[Rule], Outcome)> {
+        let Self { rules, counts } = self;
         for (index, (stage, count)) in chain.0.iter().zip(counts).enumerate() {
-            kernels[index] = stage.kernel(*count);
+            rules[index] = stage.rule(*count);
             *count = increment(*count);
-            match (stage, kernels[index]) {
+            match (stage, rules[index]) {
                 (&Stage::ClipByGlobalNorm { max_norm }, _) => {
-                    let norm = look_ahead(&kernels[..index], Goal::SumSquares)?.sqrt();
+                    let norm = look_ahead(&rules[..index], Goal::SumSquares)?.sqrt();
                     if norm >= max_norm || norm.is_nan() {
-                        kernels[index] = Kernel::Scale(max_norm / norm);
+                        rules[index] = Rule::Scale(max_norm / norm);
                     }
                 }
                 (&Stage::ApplyIfFinite { max_consecutive_errors }, _) => {
-                    if look_ahead(&kernels[..index], Goal::FindNonFinite)? == 0.0 {
+                    if look_ahead(&rules[..index], Goal::FindNonFinite)? == 0.0 {
                         *count = 0;
                     } else if *count <= max_consecutive_errors {
-                        return Ok((&kernels[..index], Outcome::Skipped));
+                        return Ok((&rules[..index], Outcome::Skipped));
                     }
                 }
-                (_, Kernel::Accumulate { is_last: true, .. }) => *count = 0,
-                (_, Kernel::Accumulate { is_last: false, .. }) => {
-                    return Ok((&kernels[..=index], Outcome::Accumulated));
+                (_, Rule::Accumulate { is_last: true, .. }) => *count = 0,
+                (_, Rule::Accumulate { is_last: false, .. }) => {
+                    return Ok((&rules[..=index], Outcome::Accumulated));
                 }
                 _ => {}
             }
         }
-        Ok((kernels, Outcome::Applied))
+        Ok((rules, Outcome::Applied))
     }
 }
 
@@ -245,53 +254,58 @@ impl State {
         })
     }
 
-    fn sweep(
+    fn pass(
         &mut self,
         team: &Team<'_>,
-        kernels: &[Kernel],
+        rules: &[Rule],
         goal: Goal,
         leaves: &mut (impl Leaves + ?Sized),
     ) -> Result<f64> {
         (0..self.leaves.len())
-            .map(|index| Ok(self.sweep_leaf(team, kernels, goal, index, leaves.leaf(index)?)))
+            .map(|index| Ok(self.pass_over_leaf(team, rules, goal, index, leaves.leaf(index)?)))
             .sum()
     }
 
-    /// Not generic, so that the kernels are compiled once, in this crate.
-    fn sweep_leaf(
+    /// Not generic, so that the rules are compiled once, in this crate.
+    fn pass_over_leaf(
         &mut self,
         team: &Team<'_>,
-        kernels: &[Kernel],
+        rules: &[Rule],
         goal: Goal,
         index: usize,
         leaf: Leaf<'_>,
     ) -> f64 {
-        let LeafState { slots, covered } = &mut self.leaves[index];
-        let sweep = Sweep { arch: self.arch, kernels, covered, goal };
+        let LeafState { state_tensors, covered } = &mut self.leaves[index];
+        let pass = Pass { simd: self.simd, rules, covered, goal };
         match leaf.0 {
             Elements::F32(params, gradients) => {
-                sweep.run(team, span(params, gradients, slots), &mut self.sums)
+                pass.run(team, slices(params, gradients, state_tensors), &mut self.sums)
             }
             Elements::F64(params, gradients) => {
-                sweep.run(team, span(params, gradients, slots), &mut self.sums)
+                pass.run(team, slices(params, gradients, state_tensors), &mut self.sums)
             }
         }
     }
 }
 
-fn span<'a, T: Float>(
+fn slices<'a, T: Float>(
     params: &'a mut [T],
     gradients: &'a [T],
-    slots: &'a mut [Tensor],
-) -> Span<'a, T> {
-    let mut slots = slots.iter_mut().map(|slot| bytemuck::cast_slice_mut(slot.bytes_mut()));
-    Span { params, gradients, slots: array::from_fn(|_| slots.next().unwrap_or_default()) }
+    state_tensors: &'a mut [Tensor],
+) -> Slices<'a, T> {
+    let mut state_tensors =
+        state_tensors.iter_mut().map(|slot| bytemuck::cast_slice_mut(slot.bytes_mut()));
+    Slices {
+        params,
+        gradients,
+        state_tensors: array::from_fn(|_| state_tensors.next().unwrap_or_default()),
+    }
 }
 
 fn keys<'a>(chain: &'a Chain, layout: &'a Layout) -> impl Iterator<Item = String> {
     let of_leaf = move |(name, _): (&'a str, _)| {
         chain.0.iter().enumerate().flat_map(move |(index, stage)| {
-            stage.slots().map(move |(slot, _)| format!("{index}.{slot}.{name}"))
+            stage.state_tensors().map(move |(slot, _)| format!("{index}.{slot}.{name}"))
         })
     };
     iter::once("counts".to_owned()).chain(layout.iter().flat_map(of_leaf))
@@ -315,17 +329,24 @@ fn check(chain: &Chain, layout: &Layout) -> Result<()> {
     Ok(())
 }
 
-pub(crate) fn bytes(chain: &Chain, layout: &Layout) -> usize {
-    let (stages, slots) = (chain.0.len(), chain.slots());
+impl Chain {
+    /// The most heap that an optimizer for these tensors will hold, its threads aside.
+    pub fn state_bytes(&self, layout: &Layout) -> usize {
+        bytes(self, layout)
+    }
+}
+
+fn bytes(chain: &Chain, layout: &Layout) -> usize {
+    let (stages, state_tensors) = (chain.0.len(), chain.state_tensors());
     let shared = HANDLE_BYTES
         + layout.bytes()
         + Buffer::footprint(stages * size_of::<u32>())
-        + stages * (size_of::<Stage>() + size_of::<Kernel>() + size_of::<u32>())
+        + stages * (size_of::<Stage>() + size_of::<Rule>() + size_of::<u32>())
         + most_blocks(layout) * size_of::<f64>();
     let leaf = |(_, ty): (_, &TensorType)| {
         let slot =
             Buffer::footprint(ty.bytes()).saturating_add(size_of::<Tensor>() + shape_bytes(ty));
-        slot.saturating_mul(slots).saturating_add(size_of::<LeafState>() + stages)
+        slot.saturating_mul(state_tensors).saturating_add(size_of::<LeafState>() + stages)
     };
     layout.iter().map(leaf).fold(shared, usize::saturating_add)
 }
@@ -348,10 +369,10 @@ mod tests {
             Chain::from(lion(0.1)).then(rmsprop(0.1)).then(adagrad(0.1)),
         ];
         for chain in chains {
-            let bits = [Arch::new(), Arch::Scalar].map(|arch| {
+            let bits = [InstructionSet::detect().unwrap(), InstructionSet::PORTABLE].map(|simd| {
                 let mut optimizer =
                     Optimizer::new(chain.clone(), &Layout::flat::<f32>(LEN)).unwrap();
-                optimizer.state.arch = arch;
+                optimizer.state.simd = simd;
                 let mut params = [1.0; LEN];
                 for step in 0..20 {
                     let gradients: [f32; LEN] = array::from_fn(|i| ((i * step) as f32).sin());

@@ -46,6 +46,8 @@ pub struct Snapshot(Arc<Frame>);
 struct Frame {
     step: u64,
     tensors: Box<[(Box<str>, Tensor)]>,
+    /// Indices into `tensors`, in the order of their names.
+    by_name: Box<[usize]>,
     _reservation: Reservation,
 }
 
@@ -64,9 +66,9 @@ impl Publisher {
                 "publishing needs 2 buffers or more, not {buffers}"
             )));
         }
-        let entries = layout
-            .iter()
-            .map(|(name, ty)| size_of::<(Box<str>, Tensor)>() + name.len() + shape_bytes(ty));
+        let entries = layout.iter().map(|(name, ty)| {
+            size_of::<(Box<str>, Tensor, usize)>() + name.len() + shape_bytes(ty)
+        });
         let tables = HANDLE_BYTES + size_of::<Frame>() + entries.sum::<usize>();
         let footprints = layout.iter().map(|(_, ty)| Buffer::footprint(ty.bytes()));
         let bytes = footprints.fold(tables, usize::saturating_add).saturating_mul(buffers);
@@ -76,10 +78,13 @@ impl Publisher {
                 let part = room.split(Owner::Optimizer, Buffer::footprint(ty.bytes()));
                 Ok((name.into(), Tensor::new(ty.clone(), Buffer::zeroed_in(ty.bytes(), part)?)?))
             });
-            let tensors = tensors.collect::<Result<_>>()?;
+            let tensors: Box<[(Box<str>, _)]> = tensors.collect::<Result<_>>()?;
+            let mut by_name: Box<[usize]> = (0..tensors.len()).collect();
+            by_name.sort_unstable_by_key(|&index| (&tensors[index].0, index));
             Ok(Arc::new(Frame {
                 step: 0,
                 tensors,
+                by_name,
                 _reservation: room.split(Owner::Optimizer, tables),
             }))
         };
@@ -139,7 +144,10 @@ impl Snapshot {
 
     /// The elements of the tensor with exactly this name.
     pub fn get<T: Element>(&self, name: &str) -> Result<&[T]> {
-        let found = self.iter().find(|&(other, _)| other == name);
+        let Frame { tensors, by_name, .. } = &*self.0;
+        let place = by_name.partition_point(|&index| &*tensors[index].0 < name);
+        let found =
+            by_name.get(place).map(|&index| &tensors[index]).filter(|(other, _)| &**other == name);
         found.ok_or_else(|| Error::invalid(format!("there is no tensor `{name}`")))?.1.as_slice()
     }
 }

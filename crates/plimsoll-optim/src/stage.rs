@@ -6,9 +6,9 @@ use std::sync::Arc;
 use plimsoll_tensor::{DType, Error, Result, TensorType};
 
 use crate::Schedule;
-use crate::kernel::{Average, Kernel};
 use crate::range::Range;
 use crate::rectification::{self, bias_correction};
+use crate::rule::{Average, Rule};
 
 /// The highest count, as in optax, whose counts are `i32`.
 const MAX_COUNT: u32 = i32::MAX as u32;
@@ -62,7 +62,7 @@ impl fmt::Debug for Mask {
 }
 
 /// A tensor of state beside each parameter: its name, and the value that fills it at first.
-pub(crate) type Slot = (&'static str, f64);
+pub(crate) type StateTensor = (&'static str, f64);
 
 impl Stage {
     pub(crate) fn name(&self) -> &'static str {
@@ -84,10 +84,10 @@ impl Stage {
         }
     }
 
-    /// Its state, in the order in which its kernel takes it.
-    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> + use<> {
+    /// Its state, in the order in which its rule takes it.
+    pub(crate) fn state_tensors(&self) -> impl Iterator<Item = StateTensor> + use<> {
         let zeros = |name| Some((name, 0.0));
-        let slots = match *self {
+        let state_tensors = match *self {
             Self::Adam(_) | Self::RAdam { .. } => [zeros("mu"), zeros("nu")],
             Self::Rms(rms) => {
                 [Some(("nu", rms.initial_scale)), zeros("mu").filter(|_| rms.centered)]
@@ -100,7 +100,7 @@ impl Stage {
             Self::MultiSteps { .. } => [zeros("acc_grads"), None],
             _ => [None, None],
         };
-        slots.into_iter().flatten()
+        state_tensors.into_iter().flatten()
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -162,32 +162,30 @@ impl Stage {
 
     /// The work of the step that follows `count` others. What depends on the gradients as a whole
     /// is left to the optimizer.
-    pub(crate) fn kernel(&self, count: u32) -> Kernel {
+    pub(crate) fn rule(&self, count: u32) -> Rule {
         let t = f64::from(increment(count));
         match *self {
-            Self::Adam(moments) => moments.kernel(count, Some(1.0)),
+            Self::Adam(moments) => moments.rule(count, Some(1.0)),
             Self::RAdam { moments, threshold } => {
-                moments.kernel(count, rectification::factor(moments.b2, threshold, t))
+                moments.rule(count, rectification::factor(moments.b2, threshold, t))
             }
-            Self::Rms(rms) => Kernel::Rms {
+            Self::Rms(rms) => Rule::Rms {
                 average: Average::new(rms.decay),
                 correction: if rms.bias_correction { bias_correction(rms.decay, t) } else { 1.0 },
                 eps: if rms.eps_in_sqrt { 0.0 } else { rms.eps },
                 eps_root: if rms.eps_in_sqrt { rms.eps } else { 0.0 },
                 centered: rms.centered,
             },
-            Self::Rss { eps, .. } => Kernel::Rss { eps },
-            Self::Lion { b1, b2 } => {
-                Kernel::Lion { sign: Average::new(b1), kept: Average::new(b2) }
-            }
-            Self::Trace { decay, nesterov } => Kernel::Trace { decay, nesterov },
-            Self::DecayWeights { weight_decay, .. } => Kernel::AddParams(weight_decay),
-            Self::Scale(step_size) => Kernel::Scale(step_size),
-            Self::LearningRate(ref schedule) => Kernel::Scale(-schedule.at(count.into())),
-            Self::Clip { max_delta } => Kernel::Clip(max_delta),
-            Self::ClipByGlobalNorm { .. } | Self::ApplyIfFinite { .. } => Kernel::Nothing,
+            Self::Rss { eps, .. } => Rule::Rss { eps },
+            Self::Lion { b1, b2 } => Rule::Lion { sign: Average::new(b1), kept: Average::new(b2) },
+            Self::Trace { decay, nesterov } => Rule::Trace { decay, nesterov },
+            Self::DecayWeights { weight_decay, .. } => Rule::AddParams(weight_decay),
+            Self::Scale(step_size) => Rule::Scale(step_size),
+            Self::LearningRate(ref schedule) => Rule::Scale(-schedule.at(count.into())),
+            Self::Clip { max_delta } => Rule::Clip(max_delta),
+            Self::ClipByGlobalNorm { .. } | Self::ApplyIfFinite { .. } => Rule::Nothing,
             Self::MultiSteps { every_k } => {
-                Kernel::Accumulate { share: t.recip(), is_last: count.saturating_add(1) >= every_k }
+                Rule::Accumulate { share: t.recip(), is_last: count.saturating_add(1) >= every_k }
             }
         }
     }
@@ -205,7 +203,7 @@ impl Moments {
     }
 
     /// With no `factor` the step is plain momentum. That choice is one flag, and holds nothing.
-    fn kernel(self, count: u32, factor: Option<f64>) -> Kernel {
+    fn rule(self, count: u32, factor: Option<f64>) -> Rule {
         let Self { b1, b2, eps, eps_root, nesterov } = self;
         let t = increment(count);
         let correction = |decay, t: u32| bias_correction(decay, t.into());
@@ -215,7 +213,7 @@ impl Moments {
             (correction(b1, t), 0.0)
         };
         let r = factor.unwrap_or(1.0);
-        Kernel::Moments {
+        Rule::Moments {
             first: Average::new(b1),
             second: Average::new(b2),
             direction: Average { of_old: r * of_mu, of_new: r * of_gradient },

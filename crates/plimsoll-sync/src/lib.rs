@@ -9,6 +9,8 @@ mod float_mode;
 mod ledger;
 mod pool;
 pub mod primitives;
+#[cfg(feature = "simd")]
+pub mod simd;
 mod watch;
 
 pub use cancel::Canceller;

@@ -1,6 +1,6 @@
 //! The elements of constants and inputs.
 
-use plimsoll_tensor::{DType, TensorType, bf16, f16};
+use plimsoll_tensor::{DType, TensorType};
 
 /// The largest magnitude of a whole number, in data that a sum must add exactly.
 pub(super) const WHOLE_BOUND: i8 = 3;
@@ -15,6 +15,7 @@ const FLOAT_EDGES: &[f64] = &[
     f64::NAN,
     f64::INFINITY,
     f64::NEG_INFINITY,
+    // Subnormal in `f32` and `bf16`.
     1e-40,
     65504.0,
     3e9,
@@ -71,13 +72,8 @@ pub(super) fn element(dtype: DType, value: f64) -> Vec<u8> {
 }
 
 fn push(bytes: &mut Vec<u8>, dtype: DType, integer: i64, float: f64) {
-    match dtype {
-        DType::F16 => bytes.extend(f16::from_f64(float).to_le_bytes()),
-        DType::BF16 => bytes.extend(bf16::from_f64(float).to_le_bytes()),
-        DType::F32 => bytes.extend((float as f32).to_le_bytes()),
-        DType::F64 => bytes.extend(float.to_le_bytes()),
-        _ => bytes.extend(&integer.to_le_bytes()[..dtype.width()]),
-    }
+    let bits = if dtype.is_float() { dtype.float_bits(float) } else { integer as u64 };
+    bytes.extend(&bits.to_le_bytes()[..dtype.width()]);
 }
 
 fn split_mix(state: &mut u64) -> u64 {

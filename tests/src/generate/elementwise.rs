@@ -10,7 +10,7 @@ pub(super) const DIRECTIONS: &[Direction] =
     &[Direction::Lt, Direction::Gt, Direction::Eq, Direction::Ne, Direction::Le, Direction::Ge];
 
 /// Whether every correct implementation of `op` gives the same bits.
-fn is_exact(op: Elementwise, dtype: DType) -> bool {
+pub fn is_exact(op: Elementwise, dtype: DType) -> bool {
     use BinaryOp as B;
     use UnaryOp as U;
     match op {
@@ -68,7 +68,7 @@ impl Writer<'_> {
                 let mantissa_bits = self.choose.between(1, 24) as u32;
                 self.apply(Elementwise::ReducePrecision { exponent_bits, mantissa_bits }, &[x])
             }
-            13 if !matches!(ty.dtype(), DType::Bool | DType::C64 | DType::C128) => self.bitcast(x),
+            13 if ty.dtype().is_integer() || ty.dtype().is_float() => self.bitcast(x),
             _ => {
                 let dtype = self.choose.dtype();
                 self.apply(Elementwise::Convert(dtype), &[x])

@@ -16,6 +16,7 @@ use plimsoll_ir::Module;
 use plimsoll_tensor::{BlobStore, Buffer, Ledger, Owner, Tensor, TensorType};
 use proptest::prelude::{Strategy, any};
 
+pub use self::elementwise::is_exact;
 use self::writer::Writer;
 
 /// The choices behind one program. Its `Debug` form is the program's text.

@@ -68,11 +68,16 @@ impl Writer<'_> {
             7 if !dtype.is_float() => (self.choose.pick(&[Or, Xor]), 0.0),
             _ => (Add, 0.0),
         };
-        // A captured constant, and an op more than any idiom has.
-        let bound = self.choose.one_in(5).then(|| self.splat(&TensorType::scalar(dtype), -2.0));
+        // A captured constant, and two ops more than any idiom has. They only make a zero positive, so
+        // the region is still associative. A sum of halves that is run would round at every step.
+        let must_be_wide = self.recipe.is_order_free && op == Add && dtype.is_narrow_float();
+        let is_opaque = self.choose.one_in(5) && !must_be_wide;
+        let zero = is_opaque.then(|| self.splat(&TensorType::scalar(dtype), 0.0));
         let region = self.scalar_region(&[dtype; 2], |this, pair| {
-            let second = bound.map_or(pair[1], |bound| this.apply(Maximum, &[pair[1], bound]));
-            vec![this.apply(op, &[pair[0], second])]
+            let combined = this.apply(op, pair);
+            let Some(zero) = zero else { return vec![combined] };
+            let is_zero = this.apply(Direction::Eq, &[combined, zero]);
+            vec![this.apply(Elementwise::Select, &[is_zero, zero, combined])]
         });
         (region, identity)
     }

@@ -1,0 +1,187 @@
+//! Products with few rows whose operands are both contiguous along the depth: each element is one
+//! dot product, and the large operand is streamed once with no packing.
+
+use std::marker::PhantomData;
+
+use get_size2::GetSize;
+use plimsoll_tensor::DType;
+
+use super::axes::{Groups, LEFT, RESULT, RIGHT};
+use super::micro::Float;
+use crate::accumulator::Compensated;
+use crate::isa::{CACHE_LINE, Compiled, Isa, SimdFunction, Target, Vector, prefetch};
+use crate::number::Number;
+use crate::strided::threads::{Poller, task_count};
+use crate::strided::{RunContext, Span};
+
+/// The columns that are summed side by side. They share each load of the row, and with two
+/// accumulators each there are 8 multiply-adds in flight, which is what a core can do.
+const COLUMNS: usize = 4;
+/// The most depth that the 1×4 kernel takes at once, which covers the usual layers of a network.
+const DEEPEST: usize = 4096;
+/// A deeper dot product is the compensated sum of pieces of this size, and is polled between them.
+/// With AVX2 an accumulator then has 64 terms, and ending a piece costs about a tenth of its time.
+const PIECE_BYTES: usize = 4096;
+
+#[derive(Debug, GetSize)]
+pub(super) struct Dots {
+    groups: Groups,
+    function: Compiled<DotArgs>,
+    tasks: usize,
+}
+
+/// One row by [`COLUMNS`] columns, of which some may be the same.
+#[derive(Debug)]
+struct DotArgs {
+    row: *const u8,
+    columns: [*const u8; COLUMNS],
+    results: [*mut u8; COLUMNS],
+    depth: usize,
+    /// The bytes to the next four columns, which are fetched meanwhile.
+    ahead: isize,
+}
+
+impl Dots {
+    pub(super) fn suit(groups: &Groups) -> bool {
+        let [_, rows, columns, depth] = groups.sizes();
+        // From 4 rows and 3 columns, a micro-kernel's reuse of its loads repays the packing.
+        (rows <= 3 || columns <= 2)
+            && depth >= 16
+            && [LEFT, RIGHT].map(|tensor| groups.depth.stride(tensor)) == [Some(1); 2]
+            && groups.dtypes == [groups.dtypes[RESULT]; 3]
+    }
+
+    pub(super) fn new(groups: Groups, isa: Isa, threads: usize) -> Self {
+        let function = match groups.dtypes[RESULT] {
+            DType::F32 => isa.compile::<Dot<f32>>(),
+            _ => isa.compile::<Dot<f64>>(),
+        };
+        let [batch, _, columns, _] = groups.sizes();
+        // It goes at the speed of memory: about 6 elements a cycle.
+        let cycles = groups.sizes().into_iter().fold(1, usize::saturating_mul) / 6;
+        let tasks = task_count(cycles, batch * columns.div_ceil(COLUMNS), threads);
+        Self { groups, function, tasks }
+    }
+
+    /// # Safety
+    /// As for [`Product::run`](super::Product::run).
+    pub(super) unsafe fn run(&self, spans: &[Span], context: RunContext<'_>) {
+        let groups = &self.groups;
+        let [batch, rows, columns, depth] = groups.sizes();
+        let (column_groups, width) =
+            (columns.div_ceil(COLUMNS), groups.dtypes[RESULT].width() as isize);
+        let spans = [spans[groups.operands[0]], spans[groups.operands[1]], spans[RESULT]];
+        let ahead = groups.columns.innermost(RIGHT) * width * COLUMNS as isize;
+        let is_stopped = context.is_stopped;
+        context.share(batch * column_groups, self.tasks, &|_, units| {
+            let mut poller = Poller::new(is_stopped);
+            for unit in units {
+                let (matrix, first) = (unit / column_groups, unit % column_groups * COLUMNS);
+                let at = |tensor: usize, offset: isize| {
+                    spans[tensor]
+                        .start()
+                        .wrapping_offset((groups.origin(tensor, matrix) + offset) * width)
+                };
+                let across = |tensor| -> [_; COLUMNS] {
+                    std::array::from_fn(|j| {
+                        groups.columns.offset(tensor, (first + j).min(columns - 1))
+                    })
+                };
+                let (columns, results) =
+                    (across(RIGHT).map(|j| at(RIGHT, j).cast_const()), across(RESULT));
+                for row in 0..rows {
+                    let results = results.map(|j| at(RESULT, groups.rows.offset(RESULT, row) + j));
+                    let row = at(LEFT, groups.rows.offset(LEFT, row));
+                    let args = DotArgs { row, columns, results, depth, ahead };
+                    let stops = if depth <= DEEPEST {
+                        self.function.run(&args);
+                        poller.stops_after(2 * depth + 64)
+                    } else if groups.dtypes[RESULT] == DType::F32 {
+                        self.run_in_pieces::<f32>(&args, &mut poller)
+                    } else {
+                        self.run_in_pieces::<f64>(&args, &mut poller)
+                    };
+                    if stops {
+                        return;
+                    }
+                }
+            }
+        });
+    }
+
+    /// Says whether it was told to stop.
+    ///
+    /// # Safety
+    /// `whole` is good for the function, whose elements are `T`.
+    unsafe fn run_in_pieces<T: Float>(&self, whole: &DotArgs, poller: &mut Poller<'_>) -> bool {
+        let piece = PIECE_BYTES / size_of::<T>();
+        let mut totals = [Compensated::<f64>::default(); COLUMNS];
+        for done in (0..whole.depth).step_by(piece) {
+            let skip = |start: *const u8| start.add(done * size_of::<T>());
+            let (row, columns) = (skip(whole.row), whole.columns.map(skip));
+            let depth = piece.min(whole.depth - done);
+            self.function.run(&DotArgs { row, columns, depth, ..*whole });
+            for (total, result) in totals.iter_mut().zip(whole.results) {
+                *total = total.plus(result.cast::<T>().read().to());
+            }
+            if poller.stops_after(2 * depth) {
+                return true;
+            }
+        }
+        for (total, result) in totals.into_iter().zip(whole.results) {
+            result.cast::<T>().write(total.to());
+        }
+        false
+    }
+}
+
+/// The 1×4 kernel, which is vectorised along the depth.
+struct Dot<T>(PhantomData<T>);
+
+impl<T: Float> SimdFunction for Dot<T> {
+    type Input = DotArgs;
+
+    #[inline(always)]
+    unsafe fn run<S: Target>(args: &DotArgs) {
+        let DotArgs { row, columns, results, depth, ahead } = *args;
+        let lanes = size_of::<T::Vector<S>>() / size_of::<T>();
+        let mut sums = [[T::Vector::<S>::splat(0.0.into()); 2]; COLUMNS];
+        let pairs = depth / (2 * lanes);
+        for pair in 0..pairs {
+            let left = row.cast::<[T::Vector<S>; 2]>().add(pair).read_unaligned();
+            for (sums, column) in sums.iter_mut().zip(columns) {
+                let right = column.cast::<[T::Vector<S>; 2]>().add(pair);
+                for line in (0..2 * size_of::<T::Vector<S>>()).step_by(CACHE_LINE) {
+                    prefetch(right.cast::<u8>().wrapping_offset(ahead + line as isize));
+                }
+                let right = right.read_unaligned();
+                sums[0] = sums[0].add_product(left[0], right[0]);
+                sums[1] = sums[1].add_product(left[1], right[1]);
+            }
+        }
+        for column in 0..COLUMNS {
+            let mut total = sum_of_lanes::<T, _>(sums[column][0].add(sums[column][1]));
+            for step in 2 * lanes * pairs..depth {
+                let (left, right) =
+                    (row.cast::<T>().add(step), columns[column].cast::<T>().add(step));
+                total = total + left.read() * right.read();
+            }
+            results[column].cast::<T>().write(total);
+        }
+    }
+}
+
+/// Adds the upper half of the lanes to the lower, until one is left.
+#[inline(always)]
+fn sum_of_lanes<T: Float, V: Vector<T>>(mut vector: V) -> T {
+    let mut len = size_of::<V>() / size_of::<T>();
+    // SAFETY: a vector is laid out as an array of its elements.
+    let lanes = unsafe { std::slice::from_raw_parts_mut((&raw mut vector).cast::<T>(), len) };
+    for _ in 0..len.ilog2() {
+        len /= 2;
+        for lane in 0..len {
+            lanes[lane] = lanes[lane] + lanes[lane + len];
+        }
+    }
+    lanes[0]
+}

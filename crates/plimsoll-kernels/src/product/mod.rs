@@ -1,0 +1,203 @@
+//! Matrix products over any strides, which convolutions are too.
+//!
+//! A [`Contraction`]'s axes fall into four groups, by which of its tensors they move:
+//!
+//! | Group | Left | Right | Result | In BLAS |
+//! |---|---|---|---|---|
+//! | batch | moves | moves | moves | |
+//! | rows | moves | | moves | M |
+//! | columns | | moves | moves | N |
+//! | depth | moves | moves | | K |
+//!
+//! Each group may have many axes, and is walked through a table of offsets. That is how a
+//! convolution becomes a product with no im2col buffer. Take `out[x, f] = Σ in[x + t, c] · w[t, c, f]`,
+//! for an input of 3 channels, 5 taps and 8 filters. Its axes have these strides:
+//!
+//! ```text
+//!                 in    w   out
+//! x  position      3    0     8     rows
+//! f  filter        0    1     1     columns
+//! t  tap           3   24     0     depth
+//! c  channel       1    8     0     depth
+//! ```
+//!
+//! Row `x` of the left matrix is the 15 elements from `in + 3x`. The rows overlap in memory, which
+//! does no harm, since they are only read.
+//!
+//! There are three methods: [`tiny`] for a few hundred multiplications, [`dots`] for a matrix times
+//! a vector or two, and [`blocked`] for the rest. [`general`] is for what is not a real float.
+#![allow(unsafe_code)]
+#![allow(unsafe_op_in_unsafe_fn, reason = "a function's Safety section covers its whole body")]
+
+mod axes;
+mod blocked;
+mod blocking;
+mod dots;
+mod general;
+mod micro;
+mod pack;
+mod tiny;
+
+use get_size2::GetSize;
+use plimsoll_tensor::{DType, Error, Result};
+
+use self::axes::{Groups, RESULT, RIGHT};
+use self::blocked::Blocked;
+use self::dots::Dots;
+pub(crate) use self::general::GeneralProduct;
+pub use self::pack::Packing;
+use self::tiny::Tiny;
+use crate::isa::Isa;
+use crate::strided::{Access, Layout, RunContext, Span};
+
+/// One index of a [`Contraction`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, GetSize)]
+pub struct Axis {
+    /// At least 1.
+    pub size: usize,
+    /// In the two operands and the result. It is summed over if the result's is zero.
+    pub strides: [isize; 3],
+}
+
+/// The sums of the products of two operands.
+#[derive(Clone, Debug)]
+pub struct Contraction {
+    /// Every index.
+    pub axes: Vec<Axis>,
+    /// Of the two operands and the result, as for [`Access`].
+    pub buffers: [usize; 3],
+    /// The result is `f32` or `f64`. An operand is the same, or for `f32` may be a half.
+    pub dtypes: [DType; 3],
+    /// Where the first element of each is.
+    pub offsets: [usize; 3],
+}
+
+impl Contraction {
+    /// The size of each axis.
+    pub fn shape(&self) -> plimsoll_tensor::Dims {
+        self.axes.iter().map(|axis| axis.size).collect()
+    }
+
+    /// Operand 0 or 1, or the result, over [`shape`](Self::shape).
+    pub fn access(&self, tensor: usize) -> Access {
+        let strides = self.axes.iter().map(|axis| axis.strides[tensor]).collect();
+        let layout = Layout { offset: self.offsets[tensor], strides };
+        Access { buffer: self.buffers[tensor], dtype: self.dtypes[tensor], layout }
+    }
+
+    /// Fails unless the types are as the fields say, each tensor is within its buffer, whose size is
+    /// `bytes_of(buffer)`, and each element of the result is written once, apart from the operands.
+    pub fn check(&self, bytes_of: &dyn Fn(usize) -> usize) -> Result<()> {
+        let (shape, [left, right, result]) = (self.shape(), self.dtypes);
+        for tensor in 0..3 {
+            self.access(tensor).check_within(&shape, bytes_of(self.buffers[tensor]))?;
+        }
+        let is_read = |operand: DType| match operand {
+            DType::F16 | DType::BF16 => result == DType::F32,
+            _ => operand == result,
+        };
+        let mut summed = self.axes.iter().filter(|axis| axis.strides[RESULT] == 0);
+        let depth = summed.try_fold(1_usize, |depth, axis| depth.checked_mul(axis.size));
+        let fault = match () {
+            () if !matches!(result, DType::F32 | DType::F64) => "its result is not f32 or f64",
+            () if !is_read(left) || !is_read(right) => "an operand has the wrong type",
+            () if self.buffers[..2].contains(&self.buffers[RESULT]) => "it overwrites an operand",
+            () if !self.access(RESULT).layout.is_one_to_one(&shape) => "it writes an element twice",
+            () if depth.is_none_or(|depth| isize::try_from(depth).is_err()) => "it is too deep",
+            () => return Ok(()),
+        };
+        Err(Error::invalid(format!("a product cannot be run: {fault}")))
+    }
+
+    /// Whether a [`Product`] beats a fused loop that multiplies and reduces. It does not when the
+    /// matrices are so small, or so thin, that only the batch fills a vector.
+    pub fn suits_product(&self) -> bool {
+        let groups = Groups::new(self);
+        let [batch, rows, columns, depth] = groups.sizes();
+        // Setting up a block costs about what 128 multiplications do, and 8 matrices fill a vector.
+        let is_small = rows.saturating_mul(columns).saturating_mul(depth) <= 128;
+        let is_thin = rows.min(columns) <= 2 && !Dots::suit(&groups);
+        let runs_along_batch = groups.batch.innermost(RESULT) == 1;
+        // A single row over sliding windows would be packed for nothing.
+        let slides = rows == 1 && groups.depth.stride(RIGHT).is_none() && depth <= 64;
+        depth > 1
+            && !slides
+            && !(batch >= 8 && (is_small || (is_thin && (runs_along_batch || columns < 4))))
+    }
+}
+
+/// A [`Contraction`], ready to run. Its spans are the whole buffers of its three tensors, in their
+/// order, then scratch.
+#[derive(Debug, GetSize)]
+pub struct Product(Method);
+
+#[derive(Debug, GetSize)]
+enum Method {
+    Blocked32(Blocked<f32>),
+    Blocked64(Blocked<f64>),
+    Dots(Dots),
+    Tiny(Tiny),
+}
+
+impl Product {
+    /// Panics if [`Contraction::check`] fails.
+    ///
+    /// `is_frozen(buffer)` says whether an operand never changes. If the product returns a
+    /// [`Packing`] for one, it must be run with the packed bytes in that operand's place.
+    pub fn new(
+        source: &Contraction,
+        bytes_of: impl Fn(usize) -> usize,
+        is_frozen: impl Fn(usize) -> bool,
+        isa: Isa,
+        threads: usize,
+    ) -> (Self, Option<Packing>) {
+        Self::prepare(source, &bytes_of, &is_frozen, isa, threads)
+    }
+
+    fn prepare(
+        source: &Contraction,
+        bytes_of: &dyn Fn(usize) -> usize,
+        is_frozen: &dyn Fn(usize) -> bool,
+        isa: Isa,
+        threads: usize,
+    ) -> (Self, Option<Packing>) {
+        if let Err(error) = source.check(bytes_of) {
+            panic!("{error}");
+        }
+        let groups = Groups::new(source);
+        let right = source.buffers[groups.operands[1]];
+        let frozen_bytes = is_frozen(right).then(|| bytes_of(right));
+        if let Some(tiny) = Tiny::new(&groups) {
+            (Self(Method::Tiny(tiny)), None)
+        } else if Dots::suit(&groups) {
+            (Self(Method::Dots(Dots::new(groups, isa, threads))), None)
+        } else if source.dtypes[2] == DType::F32 {
+            let (blocked, packing) = Blocked::new(groups, frozen_bytes, isa, threads);
+            (Self(Method::Blocked32(blocked)), packing)
+        } else {
+            let (blocked, packing) = Blocked::new(groups, frozen_bytes, isa, threads);
+            (Self(Method::Blocked64(blocked)), packing)
+        }
+    }
+
+    /// The size of the last span.
+    pub fn scratch_bytes(&self) -> usize {
+        match &self.0 {
+            Method::Blocked32(blocked) => blocked.scratch_bytes(),
+            Method::Blocked64(blocked) => blocked.scratch_bytes(),
+            Method::Dots(_) | Method::Tiny(_) => 0,
+        }
+    }
+
+    /// # Safety
+    /// `spans` must be as the type describes, each aligned to its elements and the scratch to 64
+    /// bytes. The result and the scratch must be writable and overlap nothing.
+    pub unsafe fn run(&self, spans: &[Span], context: RunContext<'_>) {
+        match &self.0 {
+            Method::Blocked32(blocked) => blocked.run(spans, context),
+            Method::Blocked64(blocked) => blocked.run(spans, context),
+            Method::Dots(dots) => dots.run(spans, context),
+            Method::Tiny(tiny) => tiny.run(spans),
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! The typed inner loops of reductions whose region is one commutative and associative op.
+
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+use std::ops::{BitAnd, BitOr, BitXor};
+
+use plimsoll_ir::op::BinaryOp;
+use plimsoll_tensor::{Bool, Complex32, Complex64, DType, bf16, f16};
+
+use crate::accumulator::{Accumulator, Compensated, SHORT_SUM};
+use crate::bytes::{view, view_mut};
+use crate::dense::walk::Run;
+use crate::flush::Flush;
+use crate::number::{Number, by_dtype};
+
+/// Combines elements of one type into accumulators of another. A run walks the accumulators and
+/// the elements, in that order.
+pub(crate) trait Reducer: Debug + Sync {
+    /// Combines each element of the run into its accumulator.
+    fn accumulate(&self, accumulators: &mut [u8], elements: &[u8], run: Run<2>);
+
+    /// Combines `len` neighbours from each pair of `starts`.
+    fn accumulate_each(&self, sums: &mut [u8], elements: &[u8], starts: &[[usize; 2]], len: usize);
+
+    /// As [`accumulate`](Self::accumulate), but each partial result is also written to `output`, at
+    /// its element's index. The run stays on one accumulator, or else is contiguous in both.
+    fn scan(&self, accumulators: &mut [u8], elements: &[u8], output: &mut [u8], run: Run<2>);
+}
+
+/// The reducer of `op` from `dtype` into `accumulator`, if there is one.
+pub(crate) fn reducer(
+    op: BinaryOp,
+    dtype: DType,
+    accumulator: Accumulator,
+) -> Option<&'static dyn Reducer> {
+    use BinaryOp as B;
+    use DType::{BF16, C64, C128, F16, F32, F64};
+    macro_rules! typed {
+        ($op:ty, $element:ty, $accumulator:ty) => {
+            &Typed::<$op, $element, $accumulator>(PhantomData) as &'static dyn Reducer
+        };
+    }
+    /// For an op that gives the same bits whatever the sign.
+    macro_rules! unsigned {
+        ($op:ty) => {
+            match dtype.width() {
+                1 => typed!($op, u8, u8),
+                2 => typed!($op, u16, u16),
+                4 => typed!($op, u32, u32),
+                _ => typed!($op, u64, u64),
+            }
+        };
+    }
+    if accumulator != Accumulator::plain(dtype) {
+        return Some(match (op, dtype, accumulator.dtype) {
+            (B::Add, F16, F32) => typed!(Add, f16, f32),
+            (B::Add, F16, F64) => typed!(Add, f16, f64),
+            (B::Add, BF16, F32) => typed!(Add, bf16, f32),
+            (B::Add, BF16, F64) => typed!(Add, bf16, f64),
+            (B::Add, F32, F64) => typed!(Add, f32, f64),
+            (B::Add, F64, F64) => typed!(Add, f64, Compensated<f64>),
+            (B::Add, C64, C128) => typed!(Add, Complex32, Complex64),
+            (B::Add, C128, C128) => typed!(Add, Complex64, Compensated<Complex64>),
+            (B::Multiply, F16, F32) => typed!(Multiply, f16, f32),
+            (B::Multiply, BF16, F32) => typed!(Multiply, bf16, f32),
+            (B::Multiply, F32, F64) => typed!(Multiply, f32, f64),
+            (B::Multiply, C64, C128) => typed!(Multiply, Complex32, Complex64),
+            _ => return None,
+        });
+    }
+    Some(match op {
+        B::And | B::Multiply | B::Minimum if dtype == DType::Bool => typed!(Multiply, Bool, Bool),
+        B::Or | B::Add | B::Maximum if dtype == DType::Bool => typed!(Add, Bool, Bool),
+        B::Add if dtype.is_integer() => unsigned!(Add),
+        B::Multiply if dtype.is_integer() => unsigned!(Multiply),
+        B::Add => by_dtype!(dtype, [half float complex], T => typed!(Add, T, T)),
+        B::Multiply => by_dtype!(dtype, [half float complex], T => typed!(Multiply, T, T)),
+        B::Maximum => by_dtype!(dtype, [integer half float complex], T => typed!(Maximum, T, T)),
+        B::Minimum => by_dtype!(dtype, [integer half float complex], T => typed!(Minimum, T, T)),
+        B::And => unsigned!(And),
+        B::Or => unsigned!(Or),
+        B::Xor if dtype.is_integer() => unsigned!(Xor),
+        // The host can run any other op as a region.
+        _ => return None,
+    })
+}
+
+trait Operator<T>: Sync {
+    /// Whether it is worth vector loops, for the element types that are.
+    const IS_COMMON: bool;
+
+    fn apply(a: T, b: T, flush: Flush) -> T;
+}
+
+macro_rules! operators {
+    (|$a:ident, $b:ident, $flush:ident| $($name:ident [$($bound:tt)*] $common:literal: $body:expr,)*) => {$(
+        struct $name;
+
+        impl<T: $($bound)*> Operator<T> for $name {
+            const IS_COMMON: bool = $common;
+
+            #[inline(always)]
+            fn apply($a: T, $b: T, $flush: Flush) -> T {
+                $body
+            }
+        }
+    )*};
+}
+
+operators! { |a, b, _flush|
+    Add [Number] true: a.plus(b),
+    Multiply [Number] true: a.times(b),
+    Maximum [Number] true: a.larger(b).flushed(_flush),
+    Minimum [Number] true: a.smaller(b).flushed(_flush),
+    And [BitAnd<Output = T>] false: a & b,
+    Or [BitOr<Output = T>] false: a | b,
+    Xor [BitXor<Output = T>] false: a ^ b,
+}
+
+/// The reducer of operator `O`, from elements `X` into accumulators `A`.
+struct Typed<O, X, A>(PhantomData<(O, X, A)>);
+
+impl<O, X, A> Debug for Typed<O, X, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(std::any::type_name::<Self>())
+    }
+}
+
+/// The running results of a long row. One chain of additions would wait 4 cycles for each.
+const LANES: usize = 8;
+
+impl<O: Operator<A>, X: Number, A: Number> Typed<O, X, A> {
+    /// There are some 70 reducers. The rest of them have scalar loops alone.
+    const IS_COMMON: bool = O::IS_COMMON && X::IS_COMMON;
+
+    /// Combines at least [`LANES`] elements into `total`.
+    fn in_lanes(mut total: A, elements: &[X], flush: Flush) -> A {
+        let (chunks, rest) = elements.as_chunks::<LANES>();
+        let mut lanes = [total; LANES];
+        for lane in 0..LANES {
+            lanes[lane] = chunks[0][lane].to();
+        }
+        for chunk in &chunks[1..] {
+            for lane in 0..LANES {
+                lanes[lane] = O::apply(lanes[lane], chunk[lane].to(), flush);
+            }
+        }
+        for lane in 0..LANES {
+            total = O::apply(total, lanes[lane], flush);
+            if let Some(&element) = rest.get(lane) {
+                total = O::apply(total, element.to(), flush);
+            }
+        }
+        total
+    }
+}
+
+impl<O: Operator<A>, X: Number, A: Number> Reducer for Typed<O, X, A> {
+    #[inline(never)]
+    fn accumulate(&self, accumulators: &mut [u8], elements: &[u8], run: Run<2>) {
+        let (sums, elements) = (view_mut::<A>(accumulators), view::<X>(elements));
+        let (Run { starts: [to, from], len, steps }, flush) = (run, Flush::new());
+        if Self::IS_COMMON && matches!(steps, [1, 1]) {
+            let (sums, elements) = (&mut sums[to..to + len], &elements[from..from + len]);
+            for at in 0..len {
+                sums[at] = O::apply(sums[at], elements[at].to(), flush);
+            }
+        } else if Self::IS_COMMON && matches!(steps, [0, 1]) && len > SHORT_SUM {
+            sums[to] = Self::in_lanes(sums[to], &elements[from..from + len], flush);
+        } else if steps[0] == 0 {
+            let mut total = sums[to];
+            for [_, from] in run.indices() {
+                total = O::apply(total, elements[from].to(), flush);
+            }
+            sums[to] = total;
+        } else {
+            for [to, from] in run.indices() {
+                sums[to] = O::apply(sums[to], elements[from].to(), flush);
+            }
+        }
+    }
+
+    fn accumulate_each(&self, sums: &mut [u8], elements: &[u8], starts: &[[usize; 2]], len: usize) {
+        // Only a scatter comes here, and it accumulates in place.
+        if const { size_of::<X>() != size_of::<A>() } || len >= 2 * LANES {
+            for &starts in starts {
+                self.accumulate(sums, elements, Run::contiguous(starts, len));
+            }
+            return;
+        }
+        let (sums, elements, flush) = (view_mut::<A>(sums), view::<X>(elements), Flush::new());
+        // One flat loop, since a loop for each short window would be set up for vectors in vain.
+        let (mut window, mut offset) = (0, 0);
+        while let Some(&[to, from]) = starts.get(window) {
+            sums[to + offset] = O::apply(sums[to + offset], elements[from + offset].to(), flush);
+            (window, offset) =
+                if offset + 1 < len { (window, offset + 1) } else { (window + 1, 0) };
+        }
+    }
+
+    fn scan(&self, accumulators: &mut [u8], elements: &[u8], output: &mut [u8], run: Run<2>) {
+        let (sums, elements) = (view_mut::<A>(accumulators), view::<X>(elements));
+        let (output, flush) = (view_mut::<X>(output), Flush::new());
+        let Run { starts: [to, from], len, steps } = run;
+        if steps[0] == 0 {
+            let mut total = sums[to];
+            for [_, at] in run.indices() {
+                total = O::apply(total, elements[at].to(), flush);
+                output[at] = total.to();
+            }
+            sums[to] = total;
+        } else if Self::IS_COMMON {
+            let (sums, elements) = (&mut sums[to..to + len], &elements[from..from + len]);
+            let output = &mut output[from..from + len];
+            for at in 0..len {
+                sums[at] = O::apply(sums[at], elements[at].to(), flush);
+                output[at] = sums[at].to();
+            }
+        } else {
+            for [to, at] in run.indices() {
+                sums[to] = O::apply(sums[to], elements[at].to(), flush);
+                output[at] = sums[to].to();
+            }
+        }
+    }
+}
