@@ -197,8 +197,8 @@ impl<'a, 'f> Emitter<'a, 'f> {
         let inside = RegionKey::of(module, regions);
         let behaviour = inside.ops().map(Op::behaviour).fold(op.behaviour(), Behaviour::max);
         let may_merge = behaviour < Behaviour::External;
-        // A loop may run its body no times. What is hoisted then runs where it would not have, so it
-        // has to be sure to end, and not to fail.
+        // A loop may run its body no times. What is hoisted then runs where it would not have, so
+        // it has to be sure to end, and not to fail.
         let may_move = behaviour < Behaviour::Unbounded;
         let floors = operands.iter().map(|value| self.placements[value.index()].floor);
         let captured = inside.captures().map(|value| self.placements[value.index()].depth);

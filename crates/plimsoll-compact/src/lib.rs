@@ -1,10 +1,10 @@
 //! Makes a module smaller, so that its dead weights are really freed.
 //!
 //! A [`Compactor`] never edits a module. It copies what lives into a fresh one, in rounds, until a
-//! round changes nothing. On the way it inlines calls, specialises symbolic shapes, folds constants,
-//! eliminates common subexpressions and dead code, simplifies, resolves constant branches and hoists
-//! loop invariants. Constants are shared with the old module and never copied, so dropping that
-//! module frees exactly what died.
+//! round changes nothing. On the way it inlines calls, specialises symbolic shapes, folds
+//! constants, eliminates common subexpressions and dead code, simplifies, resolves constant
+//! branches and hoists loop invariants. Constants are shared with the old module and never copied,
+//! so dropping that module frees exactly what died.
 //!
 //! No rewrite changes a bit of a result, NaN payloads aside. One exception is XLA's too: where
 //! subnormal numbers are flushed, removing `x * 1` or its like lets a subnormal `x` through.

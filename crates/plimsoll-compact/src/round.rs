@@ -1,5 +1,5 @@
-//! One round: walks what lives of a module, inlining calls and trimming control flow, and hands each
-//! op to an [`Emitter`].
+//! One round: walks what lives of a module, inlining calls and trimming control flow, and hands
+//! each op to an [`Emitter`].
 
 use plimsoll_ir::op::Dynamic;
 use plimsoll_ir::{Location, Module, Node, Op, OriginId, Region, RegionId, ValueId};

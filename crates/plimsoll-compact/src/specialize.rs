@@ -8,8 +8,8 @@ use plimsoll_tensor::{Dims, Error, Result, TensorType};
 
 use crate::rules::Replacement;
 
-/// The longest list of sizes that is read. A splat takes no memory however long its type says that it
-/// is, so without a bound a short text could have a huge list spelled out here.
+/// The longest list of sizes that is read. A splat takes no memory however long its type says that
+/// it is, so without a bound a short text could have a huge list spelled out here.
 const MAX_ENTRIES: usize = 1 << 12;
 
 /// Whether a shape assertion is known to hold. One that is known to fail gives its message.

@@ -89,12 +89,12 @@ impl Problems {
     /// The error that lists the postponed nodes on these `lines`, which are in order.
     pub(crate) fn postponed_at(
         mut self,
-        lines: &[u32],
+        lines: &[usize],
         file: &str,
         locations: &Locations,
     ) -> Error {
         for problem in std::mem::take(&mut self.postponed) {
-            if lines.binary_search(&problem.excerpt.line).is_ok() {
+            if lines.binary_search(&(problem.excerpt.line as usize)).is_ok() {
                 self.add_unsupported(problem);
             }
         }

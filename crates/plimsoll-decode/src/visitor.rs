@@ -51,7 +51,8 @@ pub struct Region<'a> {
     pub index: RegionIndex,
     /// The values that it is given.
     pub parameters: &'a [Value],
-    /// The captured constants that a jaxpr, or one nested in it, may use. The text omits their data.
+    /// The captured constants that a jaxpr, or one nested in it, may use. The text omits their
+    /// data.
     pub constants: &'a [Value],
 }
 

@@ -1,8 +1,8 @@
 //! Programs with StableHLO's semantics.
 //!
-//! A [`Module`] is what `plimsoll-decode` makes, `plimsoll-compact` shrinks and `plimsoll-exec` runs.
-//! To users it is a signature and a [text](Module::print). What these pages do not show, its ops and
-//! its builder among them, is for plimsoll's own crates, and may change in any release.
+//! A [`Module`] is what `plimsoll-decode` makes, `plimsoll-compact` shrinks and `plimsoll-exec`
+//! runs. To users it is a signature and a [text](Module::print). What these pages do not show, its
+//! ops and its builder among them, is for plimsoll's own crates, and may change in any release.
 //!
 //! Inside, it is in SSA form with nested regions, as MLIR is:
 //!

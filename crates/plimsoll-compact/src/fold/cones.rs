@@ -4,9 +4,9 @@
 //! see that a large intermediate leads to something small. So ops are judged in groups.
 //!
 //! A *root* is a value that depends only on constants, is read at run time, and is no larger than
-//! the stored data behind it. A *cone* is one or more roots with all that they are computed from. It
-//! is folded whole or not at all, one op at a time, and each intermediate is freed after its last
-//! reader. With a constant `w: i8[1000,1000]` and an argument `x`:
+//! the stored data behind it. A *cone* is one or more roots with all that they are computed from.
+//! It is folded whole or not at all, one op at a time, and each intermediate is freed after its
+//! last reader. With a constant `w: i8[1000,1000]` and an argument `x`:
 //!
 //! ```text
 //! f = convert(w)   f32, 4 MB   no root, being larger than w; but it is in the cone of s
@@ -23,15 +23,16 @@ use plimsoll_tensor::{ErrorKind, Result};
 
 use super::cost::{cost, sum};
 use super::{ConstantFolder, SMALL, is_computable, is_view};
+use crate::Known;
 use crate::region_key::RegionKey;
-use crate::{Ids, Known};
 
 /// A computed table of up to this size, one page, is worth keeping whatever it comes from.
 const MODEST: usize = 4 << 10;
 /// An intermediate may be this many times the size of its cone's constants, so that an `i8` weight
 /// can be widened to `f32` on the way.
 const MAX_SWELLING: usize = 4;
-/// It may be larger again by this many bytes, for a cone that starts from an iota and stores nothing.
+/// It may be larger again by this many bytes, for a cone that starts from an iota and stores
+/// nothing.
 const WORKING_ROOM: usize = 1 << 20;
 
 /// The constants that are worth putting in the place of values. Nothing in `module` may be dead.
@@ -87,10 +88,10 @@ fn can_compute(module: &Module, node: &Node, limit: usize) -> bool {
 }
 
 fn bytes_behind_operands(node: &Node, behind: &[Option<usize>]) -> usize {
-    let mut operands = Ids::from_slice(node.operands());
+    let mut operands = Vec::from_iter(node.operands().iter().map(|value| value.index()));
     operands.sort_unstable();
     operands.dedup();
-    sum(operands.iter().filter_map(|value| behind[value.index()]))
+    sum(operands.iter().filter_map(|&index| behind[index]))
 }
 
 /// The nodes of every cone in order, and which values would still be read at run time.
@@ -149,8 +150,8 @@ fn keep_affordable(
     is_kept: &[bool],
     fuel: &mut usize,
 ) {
-    // Nodes that share a value are in one cone. A small constant such as 0 does not count, or nearly
-    // everything would be.
+    // Nodes that share a value are in one cone. A small constant such as 0 does not count, or
+    // nearly everything would be.
     let is_link = |&value: &ValueId| {
         module.literal(value).is_none_or(|c| c.blob().is_some_and(|blob| blob.len() > SMALL))
     };

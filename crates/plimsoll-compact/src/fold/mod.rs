@@ -29,8 +29,8 @@ const PIECE_LEN: usize = 1 << 16;
 /// Fuel counts arithmetic operations. This is the most that one compaction spends on large
 /// constants: a few seconds' worth.
 const MAX_FUEL: usize = 1 << 31;
-/// The fuel for each byte of the fold limit: enough for about a thousand passes over an `f32` tensor
-/// of that size.
+/// The fuel for each byte of the fold limit: enough for about a thousand passes over an `f32`
+/// tensor of that size.
 const FUEL_PER_BYTE: usize = 256;
 
 /// Computes ops on constants by wrapping each in a module of its own, for the evaluator to run.

@@ -1,7 +1,7 @@
 //! Variables and literals, and telling where a list of them ends.
 //!
-//! JAX names variables `a`, `b`, … `zz`, `baa`, so a long program has some called `in`, `let`, `inf`
-//! and `nan`.
+//! JAX names variables `a`, `b`, … `zz`, `baa`, so a long program has some called `in`, `let`,
+//! `inf` and `nan`.
 
 use plimsoll_tensor::{Error, Result};
 use smol_str::SmolStr;
@@ -13,8 +13,8 @@ use crate::number::Number;
 use crate::scanner::Position;
 
 /// An equation with no results starts with its primitive, which could be taken for one more operand
-/// of the equation before. Length tells them apart: six letters name 300 million variables, and each
-/// such primitive either has a longer name or is followed by `[`.
+/// of the equation before. Length tells them apart: six letters name 300 million variables, and
+/// each such primitive either has a longer name or is followed by `[`.
 const VARIABLE_BYTES: usize = 7;
 /// What stands for the gradient of an integer, which has no data.
 const FLOAT0: &str = "(b'',)";

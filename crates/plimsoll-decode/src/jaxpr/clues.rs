@@ -10,7 +10,8 @@ use crate::Parameter;
 #[derive(Default)]
 pub(super) struct Clues {
     pub(super) is_x64: bool,
-    /// A typed literal, or a call whose jaxpr repeats the names of its operands: JAX 0.5.1 or later.
+    /// A typed literal, or a call whose jaxpr repeats the names of its operands: JAX 0.5.1 or
+    /// later.
     pub(super) is_new: bool,
     /// A call whose jaxpr has names of its own: JAX 0.5.0 or earlier.
     is_old: bool,
@@ -19,7 +20,8 @@ pub(super) struct Clues {
 }
 
 impl Clues {
-    /// Notes whether a jaxpr that is printed in its call repeats the names of the operands or results.
+    /// Notes whether a jaxpr that is printed in its call repeats the names of the operands or
+    /// results.
     pub(super) fn note_call(&mut self, equation: &Equation, jaxprs: &[Jaxpr]) {
         self.is_new |= equation.primitive == "jit";
         if equation.primitive != "pjit" {

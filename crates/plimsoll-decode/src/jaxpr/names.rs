@@ -1,8 +1,8 @@
 //! The variables of one jaxpr, by name.
 //!
 //! A name need not be unique. JAX's printer names each variable once, the first time that it meets
-//! it, and names those of a nested `jit` after the caller's operands and results. That goes wrong in
-//! two ways:
+//! it, and names those of a nested `jit` after the caller's operands and results. That goes wrong
+//! in two ways:
 //!
 //! - A result that the caller drops is called `_`, and so is the variable that gives it, even where
 //!   the nested jaxpr uses it again.
@@ -14,12 +14,13 @@
 //! an error only if it reaches a result of the program, or a side effect.
 
 use hashbrown::HashMap;
-use plimsoll_tensor::TensorType;
+use plimsoll_tensor::{Error, TensorType};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::syntax::{Binder, UNNAMED};
 use crate::Value;
+use crate::format::with_remedy;
 use crate::scanner::Position;
 
 /// How many variables of one name are told apart by type. The bound keeps each look-up short.
@@ -35,8 +36,17 @@ pub(super) struct Variable {
 /// A use of a name that could mean several variables.
 #[derive(Clone)]
 pub(super) struct Ambiguity {
-    pub(super) name: SmolStr,
+    name: SmolStr,
     pub(super) position: Position,
+}
+
+impl Ambiguity {
+    pub(super) fn error(&self) -> Error {
+        let name = &self.name;
+        Error::invalid(with_remedy(format_args!(
+            "JAX printed several values as `{name}`, so the text does not say which is meant"
+        )))
+    }
 }
 
 pub(super) struct Names<'t> {

@@ -48,7 +48,8 @@ pub(super) fn read(
     let Reader { mut jaxprs, constants, clues, reservation, .. } = reader;
 
     let equations = jaxprs.iter_mut().flat_map(|jaxpr| &mut jaxpr.equations);
-    for equation in equations.filter(|equation| equation.primitive.starts_with("random_")) {
+    let takes_key = |name: &str| name.starts_with("random_") || name == "raw_bits";
+    for equation in equations.filter(|equation| takes_key(&equation.primitive)) {
         equation.parameters.push(PARTITIONABLE, clues.is_partitionable());
     }
     Ok(Tree { jaxprs, constants, entry, is_x64: clues.is_x64, _reservation: reservation })

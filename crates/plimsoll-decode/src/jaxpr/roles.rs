@@ -96,7 +96,8 @@ impl Tree {
             None => matches!(equation.operands[other], Atom::Literal(..)),
         };
         let count = equation.operands.len();
-        // An elementwise primitive has at most three operands, so longer lists need not be searched.
+        // An elementwise primitive has at most three operands, so longer lists need not be
+        // searched.
         let is_alone = count <= 3 && (0..count).all(|other| other == position || is_scalar(other));
         let (result, shape) = (first.ty.dtype(), first.ty.shape());
         let shape = if is_alone { Extent::Equal(shape) } else { Extent::Broadcast(shape) };

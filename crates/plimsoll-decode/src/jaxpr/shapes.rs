@@ -38,7 +38,8 @@ fn fits(equation: &Equation, position: usize, ty: &TensorType) -> Option<bool> {
         }
         "slice" | "concatenate" => ty.rank() == result.rank(),
         "dot_general" => {
-            // The result has the batch axes, the left operand's free axes, and then the right one's.
+            // The result has the batch axes, the left operand's free axes, and then the right
+            // one's.
             let [contracting, batch]: [[Dims; 2]; 2] = given.required("dimension_numbers").ok()?;
             let (contracting, batch) = (contracting.get(position)?, batch.get(position)?);
             let free = free_axes(ty.rank(), &[contracting, batch]);

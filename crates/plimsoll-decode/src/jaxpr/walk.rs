@@ -3,7 +3,7 @@
 use hashbrown::{HashMap, HashSet};
 use plimsoll_ir::Port;
 use plimsoll_ir::op::Literal;
-use plimsoll_tensor::{Error, Result, TensorType, Watch};
+use plimsoll_tensor::{Error, ErrorKind, Result, TensorType, Watch};
 use smol_str::{SmolStr, format_smolstr};
 
 use super::names::{Ambiguity, Names, Variable};
@@ -11,7 +11,6 @@ use super::roles::{Role, callee};
 use super::shapes::could_be_operand;
 use super::syntax::{Atom, Binder, Equation, Scalar, Tree};
 use crate::diagnostics::Problems;
-use crate::format::with_remedy;
 use crate::locations::Locations;
 use crate::number::{Number, encode_complex};
 use crate::scanner::{Position, Scanner};
@@ -32,8 +31,8 @@ struct Walker<'w, 's> {
     value_count: usize,
     /// For each jaxpr, the constants that it or one nested in it captures.
     captures: Vec<Option<Box<[usize]>>>,
-    /// How many more of those may be listed. Each caller repeats those of its callees, which could be
-    /// quadratic in the text, so they are held to about one for each of its bytes.
+    /// How many more of those may be listed. Each caller repeats those of its callees, which could
+    /// be quadratic in the text, so they are held to about one for each of its bytes.
     capture_budget: usize,
     /// For each jaxpr that has been visited, the ambiguity of each output.
     ambiguities: Vec<Option<Box<[Option<Ambiguity>]>>>,
@@ -70,8 +69,8 @@ pub(super) fn walk(
 impl Walker<'_, '_> {
     fn finish(&mut self) -> Result<()> {
         let entry = self.tree.entry;
-        if let Some(ambiguity) = self.ambiguities[entry.0].iter().flatten().flatten().next() {
-            self.refuse(ambiguity.clone())?;
+        if let Some(ambiguity) = self.ambiguities[entry.0].iter().flatten().find_map(Clone::clone) {
+            self.refuse(&ambiguity)?;
         }
         if !self.problems.is_empty() {
             return Ok(());
@@ -92,11 +91,8 @@ impl Walker<'_, '_> {
         finished.map_err(|error| error.at(self.scanner.name()))
     }
 
-    fn refuse(&mut self, Ambiguity { name, position }: Ambiguity) -> Result<()> {
-        let cause = format!(
-            "JAX printed several values as `{name}`, so the text does not say which is meant"
-        );
-        self.note(Error::invalid(with_remedy(cause)), position)
+    fn refuse(&mut self, ambiguity: &Ambiguity) -> Result<()> {
+        self.note(ambiguity.error(), ambiguity.position)
     }
 
     /// Visits a jaxpr whose caller binds `results`, unless it has been visited. If the caller does
@@ -198,16 +194,18 @@ impl Walker<'_, '_> {
         }
         let has_effect = equation.parameters.get("has_side_effect") == Some(&Parameter::Bool(true));
         if let Some(ambiguity) = ambiguity.as_ref().filter(|_| has_effect) {
-            self.refuse(ambiguity.clone())?;
+            self.refuse(ambiguity)?;
         }
         let results = self.define(&equation.binders);
-        self.node(
-            &equation.primitive,
-            &operands,
-            &results,
-            &equation.parameters,
-            equation.position,
-        )?;
+        let Equation { primitive, parameters, position, .. } = equation;
+        match (self.show(primitive, &operands, &results, parameters, *position), &ambiguity) {
+            (Ok(()), _) => {}
+            // JAX's own equations are well typed, so the wrong variable was chosen.
+            (Err(error), Some(ambiguity)) if error.kind() == ErrorKind::Invalid => {
+                self.refuse(ambiguity)?;
+            }
+            (Err(error), _) => self.note_node(error, *position)?,
+        }
 
         // A call passes on the ambiguity of each output to its own result. A loop or a branch mixes
         // them, so any ambiguity in it reaches all its results.
@@ -257,14 +255,17 @@ impl Walker<'_, '_> {
         match literal(scalar, &value.ty) {
             Ok(literal) => {
                 let given = Parameters::from([("value", Parameter::Constant(Box::new(literal)))]);
-                self.node("constant", &[], std::slice::from_ref(&value), &given, position)?;
+                let shown =
+                    self.show("constant", &[], std::slice::from_ref(&value), &given, position);
+                shown.or_else(|error| self.note_node(error, position))?;
             }
             Err(error) => self.note(error, position)?,
         }
         Ok(Variable { value, ambiguity: None })
     }
 
-    fn node(
+    /// Shows the visitor one node.
+    fn show(
         &mut self,
         op: &str,
         operands: &[Value],
@@ -275,12 +276,13 @@ impl Walker<'_, '_> {
         let (format, line) = (Format::Jaxpr, position.line);
         let node =
             Node { format, op, operands, results, parameters, regions: &[], line, location: None };
-        let visited =
-            self.watch.check().map_err(Error::from).and_then(|()| self.visitor.node(&node));
-        visited.or_else(|error| {
-            self.scanner.seek(position);
-            self.problems.note_node(error.at(op), &self.scanner.excerpt(), None)
-        })
+        self.watch.check()?;
+        self.visitor.node(&node).map_err(|error| error.at(op))
+    }
+
+    fn note_node(&mut self, error: Error, position: Position) -> Result<()> {
+        self.scanner.seek(position);
+        self.problems.note_node(error, &self.scanner.excerpt(), None)
     }
 
     /// Works out the constants that a jaxpr must be handed: its own, and those of its callees.
@@ -290,11 +292,12 @@ impl Walker<'_, '_> {
             return Ok(());
         }
         self.check_depth(depth, jaxpr.position)?;
-        let mut regions: Vec<_> = jaxpr.equations.iter().flat_map(Equation::regions).collect();
+        let regions = jaxpr.equations.iter().flat_map(Equation::regions);
+        let mut regions: Vec<_> = regions.map(RegionIndex::get).collect();
         regions.sort_unstable();
         regions.dedup();
         let mut numbers: Vec<_> = jaxpr.constants.clone().collect();
-        for region in regions {
+        for region in regions.into_iter().map(RegionIndex) {
             self.find_captures(region, depth + 1)?;
             let nested = self.captures[region.0].as_deref().unwrap_or_default();
             numbers.extend(nested);

@@ -1,8 +1,8 @@
 //! Arithmetic on tensors in Rust's own notation, for expansions that are mostly mathematics.
 //!
 //! Operands broadcast as NumPy's do, and a number takes the type of the term beside it. The first
-//! error is kept and every later step does nothing, so a formula needs no `?`. This adds a constant,
-//! its broadcast, a product, a sum and a square root to the module:
+//! error is kept and every later step does nothing, so a formula needs no `?`. This adds a
+//! constant, its broadcast, a product, a sum and a square root to the module:
 //!
 //! ```text
 //! lowering.formula([x], |[x]| (x * x + 1).sqrt())

@@ -55,7 +55,7 @@ pub(crate) enum Outcome {
     Module(Box<Module>),
     /// A CPU would run the unsupported nodes on these lines, which are in order.
     Unsupported {
-        lines: Vec<u32>,
+        lines: Vec<usize>,
     },
 }
 

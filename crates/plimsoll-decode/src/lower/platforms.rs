@@ -61,7 +61,7 @@ pub(super) fn keep_viable(
     let best = candidates.min_by_key(|reach| reach.unsupported.len()).expect("there is a platform");
     if !best.unsupported.is_empty() {
         let mut lines: Vec<_> =
-            best.unsupported.iter().map(|&id| module.node(id).location().line).collect();
+            best.unsupported.iter().map(|&id| module.node(id).location().line as usize).collect();
         lines.sort_unstable();
         return Ok(Outcome::Unsupported { lines });
     }

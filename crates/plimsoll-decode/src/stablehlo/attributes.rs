@@ -132,7 +132,8 @@ impl Parser<'_, '_> {
             self.scanner.eat("[");
             let labels = self.list("]", |parser| parser.scanner.word("an axis's label"))?;
             let mut axis = |label: &str| {
-                // No tensor has so many axes. Without a bound, a long list would take quadratic time.
+                // No tensor has so many axes. Without a bound, a long list would take quadratic
+                // time.
                 let axis = labels.iter().take(1024).position(|other| other == label);
                 axis.map(|axis| Parameter::Integer(axis as i128)).ok_or_else(|| {
                     self.scanner.invalid(format_args!("the {operand} has no axis `{label}`"))
@@ -195,8 +196,8 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// An attribute that an op takes as a number. MLIR writes a float that has no short decimal text,
-    /// such as infinity, as its bits in hex. Only the type after it tells it from an integer.
+    /// An attribute that an op takes as a number. MLIR writes a float that has no short decimal
+    /// text, such as infinity, as its bits in hex. Only the type after it tells it from an integer.
     fn scalar_attribute(&mut self) -> Result<Parameter> {
         if self.scanner.eat("#complex.number<:") {
             let dtype = self.element_type()?;

@@ -1,5 +1,5 @@
-//! The parser of StableHLO text, by recursive descent. It builds no tree: it holds one op at a time,
-//! shows it to the visitor, and keeps only the names that are in scope.
+//! The parser of StableHLO text, by recursive descent. It builds no tree: it holds one op at a
+//! time, shows it to the visitor, and keeps only the names that are in scope.
 //!
 //! MLIR prints an op in one of two forms. Both are read into the same node, whose attributes have
 //! the names of the generic form:
@@ -242,8 +242,9 @@ impl Parser<'_, '_> {
     }
 
     /// Accounts for the copy that one use of an alias or a tuple makes. With `#b = [#a, #a]`,
-    /// `#c = [#b, #b]` and so on, a short text could expand without bound. So the copies may come to
-    /// a few parts for each byte that has been read, which is far more than a real program needs.
+    /// `#c = [#b, #b]` and so on, a short text could expand without bound. So the copies may come
+    /// to a few parts for each byte that has been read, which is far more than a real program
+    /// needs.
     fn count_copies(&mut self, parts: usize) -> Result<()> {
         self.copies += parts;
         if self.copies > 4096 + 4 * self.scanner.position().offset {

@@ -131,9 +131,10 @@ impl<'a> Printer<'a> {
         }
         writeln!(self.out, "{{")?;
         // In the order of their definition, which a decoder keeps.
-        let mut functions: Vec<_> = module.functions().map(|(id, f)| (f.body(), id)).collect();
-        functions.sort_unstable();
-        for (body, id) in functions {
+        let mut by_body = vec![None; module.region_count()];
+        module.functions().for_each(|(id, function)| by_body[function.body().index()] = Some(id));
+        for id in by_body.into_iter().flatten() {
+            let body = module.function(id).body();
             self.function(&self.symbols[id.index()].clone(), body, id == module.entry())?;
         }
         while let Some((symbol, body)) = self.outlined.pop_front() {

@@ -59,8 +59,8 @@ impl Lowering {
     }
 
     /// A product under the node's `precision`. JAX honours a named algorithm by converting the
-    /// operands and the result. XLA on a CPU then computes in those types and ignores the algorithm,
-    /// as it ignores `Precision.HIGH` and its like.
+    /// operands and the result. XLA on a CPU then computes in those types and ignores the
+    /// algorithm, as it ignores `Precision.HIGH` and its like.
     fn product(
         &mut self,
         node: &Node<'_>,

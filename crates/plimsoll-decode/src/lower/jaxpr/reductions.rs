@@ -77,7 +77,8 @@ impl Lowering {
         self.push(Op::ReduceWindow(window), &[x, initial], &[combiner])
     }
 
-    /// A narrow float is widened first. In `bf16`, a total of 8 no longer grows by a term under 4.5.
+    /// A narrow float is widened first. In `bf16`, a total of 8 no longer grows by a term under
+    /// 4.5.
     fn cumulative_log_sum_exp(&mut self, x: ValueId, window: Box<[WindowAxis]>) -> Result<ValueId> {
         let (dtype, wide) = (self.dtype(x), self.dtype(x).compute_type());
         let combiner = self.region(&[wide; 2].map(TensorType::scalar), |this, pair| {
