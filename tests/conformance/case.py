@@ -14,10 +14,24 @@ TOLERANCES = {16: (2e-2, 2e-2), 32: (1e-4, 1e-5), 64: (1e-10, 1e-11)}
 
 
 class Case:
-    """A function and its arguments. 64-bit types are enabled only for 64 `bits`."""
+    """A function and its arguments. 64-bit types are enabled only for 64 `bits`.
 
-    def __init__(self, function: Callable[..., Tree], *args: Tree, bits: int = 32):
+    An `exact` case allows no error at all. A `jaxpr` is used instead of the function's own, for
+    primitives that this release cannot print. An export for several `platforms` gets the CPU's index
+    as its first argument, so the jaxpr, which has no such argument, is left out.
+    """
+
+    def __init__(
+        self,
+        function: Callable[..., Tree],
+        *args: Tree,
+        bits: int = 32,
+        exact: bool = False,
+        jaxpr: str | None = None,
+        platforms: tuple[str, ...] = ("cpu",),
+    ):
         self.function, self.args, self.bits = function, args, bits
+        self.exact, self.jaxpr, self.platforms = exact, jaxpr, platforms
 
 
 class Draw:

@@ -3,6 +3,7 @@
 
     make.py cases/jax-0.10.2                  # every family of primitives
     make.py cases/jax-0.4.38 loops threefry   # some of them, under another release
+    make.py cases/jax-0.10.2 --from corners   # what needs that release
     make.py /tmp/cases --from models.science # whole models, which are not committed
 
 Needs jax and safetensors, and for the models flax and optax.
@@ -58,25 +59,41 @@ def without_locations(text: str) -> str:
 def write(folder: Path, about: str, case: Case, with_stablehlo: bool) -> None:
     jax.config.update("jax_enable_x64", case.bits == 64)
     jitted = jax.jit(case.function, keep_unused=True)
-    inputs, expected = (
-        numbered("arg", case.args),
-        numbered("result", jitted(*case.args)),
-    )
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    if with_stablehlo:
-        text = export.export(jitted, platforms=["cpu"])(*case.args).mlir_module()
-        (folder / "program.mlir").write_text(without_locations(text))
+    inputs, programs = numbered("arg", case.args), {}
+    if with_stablehlo and not case.jaxpr:
+        text = export.export(jitted, platforms=case.platforms)(*case.args).mlir_module()
+        programs["program.mlir"] = without_locations(text)
     jaxpr = jax.make_jaxpr(case.function)(*case.args)
     text, constants = str(jaxpr), list(captured(jaxpr, set()))
-    if binds_in_order(text, constants):
-        (folder / "program.jaxpr").write_text(text + "\n")
+    if len(case.platforms) > 1:
+        inputs = numbered("arg", (np.int32(case.platforms.index("cpu")), case.args))
+    elif case.jaxpr:
+        programs["program.jaxpr"] = case.jaxpr + "\n"
+    elif binds_in_order(text, constants):
+        programs["program.jaxpr"] = text + "\n"
         inputs |= numbered("const", constants)
     else:
         print(f"{folder.name}: its jaxpr does not show all its constants")
+    tolerance = (0, 0) if case.exact else TOLERANCES[case.bits]
+    save(folder, about, programs, inputs, jitted(*case.args), tolerance)
+
+
+def save(
+    folder: Path,
+    about: str,
+    programs: dict[str, str],
+    inputs: dict[str, np.ndarray],
+    results: Tree,
+    tolerance: tuple[float, float],
+) -> None:
+    """Replaces the folder of one case."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for name, text in programs.items():
+        (folder / name).write_text(text)
     save_file(inputs, folder / "inputs.safetensors")
-    save_file(expected, folder / "expected.safetensors")
-    rtol, atol = TOLERANCES[case.bits]
+    save_file(numbered("result", results), folder / "expected.safetensors")
+    rtol, atol = tolerance
     description = {"about": about, "rtol": rtol, "atol": atol, "jax": jax.__version__}
     (folder / "case.json").write_text(json.dumps(description, indent=2) + "\n")
 

@@ -1,5 +1,5 @@
-//! Runs the cases that `conformance/make.py` writes, in each form and on each backend, against what
-//! JAX computed. `PLIMSOLL_CASES` names another folder of them.
+//! Runs the cases that the scripts in `conformance` write, in each form and on each backend, against
+//! what JAX computed. `PLIMSOLL_CASES` names another folder of them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,7 +17,7 @@ fn programs(folder: &Path) -> Vec<PathBuf> {
     let within = |path: PathBuf| match path.is_dir() {
         true => programs(&path),
         false => {
-            Vec::from_iter(path.file_stem().is_some_and(|stem| stem == "program").then_some(path))
+            Vec::from_iter(path.file_prefix().is_some_and(|stem| stem == "program").then_some(path))
         }
     };
     paths.flat_map(within).collect()
@@ -66,9 +66,13 @@ fn check(program: &Path, backend: Backend) -> Result<()> {
     let tolerance = ["rtol", "atol"].map(|key| case[key].as_f64().unwrap());
 
     let results = run(&module, &inputs, backend, 2)?;
-    results.iter().zip(&expected).enumerate().try_for_each(|(position, (found, expected))| {
-        compare(found, expected, tolerance).map_err(|e| e.at(format_args!("result{position}")))
-    })
+    let difference = |(position, (found, expected))| {
+        let error = compare(found, expected, tolerance).err()?;
+        Some(format!("\n  result{position}: {error}"))
+    };
+    let differences: String =
+        results.iter().zip(&expected).enumerate().filter_map(difference).collect();
+    if differences.is_empty() { Ok(()) } else { Err(Error::invalid(differences)) }
 }
 
 fn check_all(backend: Backend) {

@@ -1,11 +1,14 @@
 //! What compaction promises of any program.
 
+mod common;
+
+use common::{evaluate_exactly, run_with};
 use plimsoll_compact::Compactor;
-use plimsoll_exec::Backend;
-use plimsoll_ir::Module;
-use plimsoll_ir::op::Literal;
-use plimsoll_tensor::{BlobStore, Buffer, Ledger, Limits, Owner, Tensor};
-use plimsoll_tests::{Recipe, Sample, assert_same_bits, recipes, run};
+use plimsoll_ir::op::{BinaryOp, Direction, Elementwise, Literal, UnaryOp};
+use plimsoll_ir::{Builder, Module};
+use plimsoll_sync::Subnormals;
+use plimsoll_tensor::{BlobStore, Buffer, DType, Kind, Ledger, Limits, Owner, Tensor, TensorType};
+use plimsoll_tests::{Recipe, Sample, assert_same_bits, recipes};
 use proptest::prelude::*;
 
 fn store() -> BlobStore {
@@ -13,11 +16,11 @@ fn store() -> BlobStore {
 }
 
 fn compact(module: &Module, store: &BlobStore) -> Module {
-    Compactor::new(store, &Limits::default(), &plimsoll_exec::evaluate).compact(module).unwrap()
+    Compactor::new(store, &Limits::default(), &evaluate_exactly).compact(module).unwrap()
 }
 
 fn run_plain(module: &Module, inputs: &[Tensor]) -> Vec<Tensor> {
-    run(module, inputs, Backend::Plain, 1).unwrap()
+    run_with(module, inputs, Subnormals::Keep)
 }
 
 /// Some with tensors large enough that folding them must pay for itself.
@@ -30,7 +33,52 @@ fn is_chosen(choice: u64, index: usize) -> bool {
     choice >> (index % 64) & 1 == 1
 }
 
+/// Every elementwise op on one or two floats.
+fn float_ops(dtype: DType) -> Vec<Elementwise> {
+    let unary = UnaryOp::ALL.iter().map(|&op| op.into());
+    let binary = BinaryOp::ALL.iter().map(|&op| op.into());
+    let conversions = DType::ALL.iter().map(|&to| Elementwise::Convert(to));
+    let all =
+        unary.chain(binary).chain(conversions).chain([Direction::Lt.into(), Direction::Eq.into()]);
+    all.filter(|op: &Elementwise| op.result_dtype(dtype).is_ok()).collect()
+}
+
 proptest! {
+    /// The operands are a subnormal number and one that is barely normal, in each order.
+    #[test]
+    fn where_subnormals_are_flushed_folding_gives_what_a_run_does(
+        dtype in proptest::sample::select(&[DType::F16, DType::BF16, DType::F32, DType::F64][..]),
+        choice: proptest::sample::Index,
+        noise: [u64; 2],
+    ) {
+        let Kind::Float(format) = dtype.kind() else { unreachable!() };
+        let smallest_normal = 1 << format.mantissa_bits;
+        let [small, normal] = noise.map(|bits| bits & (format.sign_bit() | (smallest_normal - 1)));
+        let pair = [small, normal | smallest_normal].map(|bits| bits.to_le_bytes()[..dtype.width()].to_vec());
+        let bytes = [pair.concat(), [&pair[1][..], &pair[0]].concat()];
+        let (op, ty) = (*choice.get(&float_ops(dtype)), TensorType::new(dtype, [2]));
+
+        let (store, limits) = (store(), Limits::default());
+        let mut builder = Builder::new(&store, &limits)?;
+        let operands = Vec::from_iter(builder.begin_region([&ty; 2])?.iter());
+        let result = builder.apply(op, &operands[..op.arity()])?;
+        let body = builder.end_region(&[result])?;
+        let module = builder.finish_main(body)?;
+
+        let mut compactor = Compactor::new(&store, &limits, &plimsoll_exec::evaluate);
+        let mut inputs = Vec::new();
+        for (index, bytes) in bytes.iter().enumerate() {
+            let copy = || Buffer::copy_of(bytes, store.ledger(), Owner::Constants);
+            compactor = compactor.freeze(index, Literal::dense(ty.clone(), store.intern(copy()?)?)?);
+            inputs.push(Tensor::new(ty.clone(), copy()?)?);
+        }
+        let folded = compactor.compact(&module)?;
+        prop_assert_eq!(folded.op_count(), 1);
+        let [found, expected] = [(&folded, &[][..]), (&module, &inputs)]
+            .map(|(module, inputs)| run_with(module, inputs, Subnormals::Flush));
+        assert_same_bits(&found, &expected);
+    }
+
     #[test]
     fn the_result_verifies_and_gives_the_same_bits(recipe in programs()) {
         let store = store();
@@ -53,7 +101,7 @@ proptest! {
         let Sample { module, inputs } = recipe.cook(&store);
         let results = run_plain(&module, &inputs).into_iter().enumerate();
         let (kept, expected): (Vec<_>, Vec<_>) = results.filter(|(i, _)| is_chosen(kept, *i)).unzip();
-        let mut compactor = Compactor::new(&store, &limits, &plimsoll_exec::evaluate);
+        let mut compactor = Compactor::new(&store, &limits, &evaluate_exactly);
         let (mut open, mut ports) = (Vec::new(), Vec::new());
         for (index, (input, port)) in inputs.into_iter().zip(module.arguments()).enumerate() {
             if is_chosen(frozen, index) {

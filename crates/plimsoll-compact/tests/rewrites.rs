@@ -1,21 +1,27 @@
 //! Small programs in `cases`, each with the ops that compaction must leave of it.
 //!
-//! A case starts with `// == NAME`. Its `// leaves:` line lists the ops in order, regions in braces,
-//! and its `// fails:` line gives part of an error. `// given:` has the shape of the first argument.
+//! A case starts with `// == NAME`. Its `// leaves:` line lists the ops in order, regions in
+//! braces, and its `// fails:` line gives part of an error. `// given:` has the shape of the first
+//! argument.
+
+mod common;
 
 use std::fmt::Write;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use common::{evaluate_exactly, run_with};
 use plimsoll_compact::Compactor;
 use plimsoll_decode::Decoder;
 use plimsoll_exec::Backend;
 use plimsoll_ir::{Idiom, Module, Op, Region};
+use plimsoll_sync::{Canceller, Subnormals, Watch};
 use plimsoll_tensor::{BlobStore, ErrorKind, Ledger, Limits, Result};
 use plimsoll_tests::{assert_same_bits, awkward_inputs, run};
 
 fn compact(text: &str, shape: Option<Vec<usize>>) -> Result<(Module, Module)> {
     let (store, limits) = (BlobStore::new(Ledger::unlimited()), Limits::default());
     let module = Decoder::new(&store, &limits).decode("case", text.as_bytes())?;
-    let compactor = Compactor::new(&store, &limits, &plimsoll_exec::evaluate);
+    let compactor = Compactor::new(&store, &limits, &evaluate_exactly);
     let mut compacted = compactor.compact(&module)?;
     if let Some((shape, (_, ty))) = shape.zip(module.arguments().next()) {
         compacted = compactor.clone().specialize(0, ty.with_shape(shape)).compact(&compacted)?;
@@ -56,8 +62,8 @@ fn check(cases: &str) {
         assert_eq!(Some(&*left), field("// leaves:"), "{name}:\n{compacted}");
         if !text.contains("custom_call") && !text.contains('?') {
             let inputs = awkward_inputs(&module);
-            let [before, after] = [&module, &compacted]
-                .map(|module| run(module, &inputs, Backend::Plain, 1).unwrap());
+            let [before, after] =
+                [&module, &compacted].map(|module| run_with(module, &inputs, Subnormals::Keep));
             assert_same_bits(&after, &before);
         }
     }
@@ -140,4 +146,27 @@ fn wrong_requests_are_refused() {
     ] {
         assert_eq!(compactor.compact(&module).unwrap_err().to_string(), message);
     }
+}
+
+#[test]
+fn no_op_is_folded_after_a_request_to_stop() {
+    let ops = (0..100).map(|i| format!("v{}:f32[] = sin v{i}\n", i + 1)).collect::<String>();
+    let text = format!("{{ lambda ; . let v0:f32[] = cos 1.0:f32[]\n{ops} in (v100,) }}");
+    let (store, limits) = (BlobStore::new(Ledger::unlimited()), Limits::default());
+    let module = Decoder::new(&store, &limits).decode("case", text.as_bytes()).unwrap();
+    let (held, canceller, folds) =
+        (store.ledger().usage().total(), Canceller::default(), AtomicUsize::new(0));
+    let evaluator = |module: &Module, store: &BlobStore, limits: &Limits| {
+        folds.fetch_add(1, Ordering::Relaxed);
+        canceller.cancel();
+        plimsoll_exec::evaluate(module, store, limits)
+    };
+    let watch = Watch::start(Some(&canceller), None);
+    let compactor = Compactor::new(&store, &limits, &evaluator).watch(&watch);
+    assert_eq!(compactor.compact(&module).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!((folds.load(Ordering::Relaxed), store.ledger().usage().total()), (1, held));
+
+    // The watch is polled where there is nothing to fold, too.
+    let (calls, _) = compact(&call_graph(3, 2), None).unwrap();
+    assert_eq!(compactor.compact(&calls).unwrap_err().kind(), ErrorKind::Cancelled);
 }

@@ -7,13 +7,14 @@ use std::io::{self, Read};
 use plimsoll_decode::{Decoder, Node, Parameters, Value, Visitor};
 use plimsoll_gauge::{Gauge, Report, measure, review};
 use plimsoll_tensor::{Owner, Result};
-use support::{Ignore, decoder};
+use support::{Ignore, decoder, for_platforms};
 
 plimsoll_gauge::heap_tests![
     visiting_again_costs_nothing,
     the_twin_keeps_every_node,
     ever_new_constants_leave_nothing,
     refused_programs_leave_nothing,
+    dropped_platforms_leave_nothing,
     equal_constants_are_held_once,
     a_constant_is_streamed_into_its_blob,
 ];
@@ -86,6 +87,17 @@ fn refused_programs_leave_nothing() {
                 decoder.decode("program", text.as_bytes()).unwrap_err();
             }
         }
+        assert_eq!(ledger.usage().total(), 0);
+    });
+    review!(report.assert_bounded());
+}
+
+fn dropped_platforms_leave_nothing() {
+    let report = Gauge::new("dropped platforms").run(decoder, |(decoder, ledger), cycle| {
+        let foreign = format!("stablehlo.custom_call @cusolver_{cycle}(%x)");
+        let text = for_platforms([&foreign, "stablehlo.abs %x", "stablehlo.sine %x"]);
+        decoder.decode_with_fingerprint("program", &mut text.as_bytes()).unwrap();
+        decoder.decode("program", for_platforms([&foreign; 3]).as_bytes()).unwrap_err();
         assert_eq!(ledger.usage().total(), 0);
     });
     review!(report.assert_bounded());

@@ -5,6 +5,7 @@ mod support;
 
 use plimsoll_decode::{Node, Region, RegionIndex, Value, Visitor};
 use plimsoll_ir::{Module, Port};
+use plimsoll_sync::Subnormals;
 use plimsoll_tensor::{Result, TensorType};
 use support::{decode, decoder};
 
@@ -155,4 +156,13 @@ fn recorded_names_are_kept_where_they_are_unique() {
     let module = decode(text).unwrap();
     assert_eq!(ports(&module), expected);
     assert_eq!(ports(&decode(module.to_string()).unwrap()), expected);
+}
+
+#[test]
+fn subnormal_literals_keep_their_bits_on_a_thread_that_flushes() {
+    let text = "{ lambda ; . let in (1e-40:f32[], -9.2e-41:bf16[], 6e-8:f16[], 5e-324:f64[]) }";
+    let printed = Subnormals::Flush.during(|| decode(text).unwrap().to_string());
+    for bits in ["<0x000116C2>", "<0x8001>", "<0x0001>", "<0x0000000000000001>"] {
+        assert!(printed.contains(bits), "no {bits} in {printed}");
+    }
 }

@@ -1,15 +1,17 @@
-//! Keeps the tables of `docs/operations.md` true: what they list is decoded, what they refuse is
-//! refused by name, and nothing that is decoded is left out.
+//! Keeps the tables of `docs/operations.md` true: what they list is in a conformance case in each
+//! printed form, what they refuse is refused by name, and nothing that is decoded is left out.
 #![cfg(not(plimsoll_loom))]
 
 mod support;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 
+use plimsoll_decode::{Node, Parameter, Visitor};
 use plimsoll_ir::op::{BinaryOp, UnaryOp};
-use plimsoll_tensor::{DType, ErrorKind};
-use support::decode;
+use plimsoll_tensor::{DType, ErrorKind, Result};
+use support::{decode, decoder};
 
 const PAGE: &str = include_str!("../../../docs/operations.md");
 
@@ -44,7 +46,7 @@ fn op(name: &str, attributes: &str) -> String {
 fn primitive(name: &str) -> String {
     let jaxpr = "{ lambda ; a:f32[2]. let in (a,) }";
     let keys = ["jaxpr", "fun_jaxpr", "fwd_jaxpr", "call", "callee"];
-    let parameters = keys.map(|key| format!("{key}={jaxpr}")).join(" ");
+    let parameters = keys.map(|key| format!("{key}={jaxpr}")).join(" ") + " axes=() debug=True";
     format!("{{ lambda ; a:f32[2]. let b:f32[2] = {name}[{parameters}] a in (b,) }}")
 }
 
@@ -75,6 +77,64 @@ fn what_is_listed_is_decoded_or_refused_by_name() {
     check(table("Custom calls", 1), |target| {
         op("stablehlo.custom_call", &format!("call_target_name = \"{target}\""))
     });
+}
+
+/// The names of the ops and custom calls' targets that a visit meets.
+#[derive(Default)]
+struct Names(HashSet<String>);
+
+impl Visitor for Names {
+    fn node(&mut self, node: &Node<'_>) -> Result<()> {
+        self.0.insert(node.op.into());
+        if let Some(Parameter::Text(target)) = node.parameters.get("call_target_name") {
+            self.0.insert(format!("@{target}"));
+        }
+        Ok(())
+    }
+}
+
+impl Names {
+    /// Adds those of each file called `form` under `path`.
+    fn collect(&mut self, path: &Path, form: &str) {
+        if let Ok(entries) = fs::read_dir(path) {
+            entries.for_each(|entry| self.collect(&entry.unwrap().path(), form));
+        } else if path.ends_with(form) {
+            decoder().0.visit(form, fs::File::open(path).unwrap(), self).unwrap();
+        }
+    }
+}
+
+/// `tests/tests/conformance.rs` runs each of these programs on both backends, against JAX's
+/// results.
+#[test]
+fn what_is_listed_is_run_in_each_printed_form() {
+    let listed = |heading: &str, prefix: &str| {
+        let rows = table(heading, 1).into_iter().filter(|&(label, _)| label != "refused");
+        Vec::from_iter(rows.map(|(_, name)| format!("{prefix}{name}")))
+    };
+    let unary = UnaryOp::ALL.iter().map(|op| format!("{}.{}", op.dialect(), op.name()));
+    let binary = BinaryOp::ALL.iter().map(|op| format!("{}.{}", op.dialect(), op.name()));
+    let ops = [
+        unary.chain(binary).collect(),
+        listed("Other StableHLO ops", "stablehlo."),
+        listed("Other CHLO ops", "chlo."),
+        listed("Custom calls", "@"),
+    ];
+    let mut primitives = listed("jaxpr primitives", "");
+    // It needs a Rust function. `interface.rs` shows that it is decoded as a `custom_call` is.
+    primitives.retain(|name| name != "ffi_call");
+
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/conformance/cases");
+    for (form, mut missing) in [
+        ("operations/program.mlir", ops.concat()),
+        ("operations/program.generic.mlir", ops.concat()),
+        ("program.jaxpr", primitives),
+    ] {
+        let mut names = Names::default();
+        names.collect(&cases, form);
+        missing.retain(|name| !names.0.contains(name));
+        assert_eq!(missing, [""; 0], "these are in no {form}");
+    }
 }
 
 #[test]

@@ -130,6 +130,78 @@ fn an_underscore_is_refused_only_where_it_could_change_a_result() {
     decode(program("f32[2]", "a")).unwrap();
 }
 
+/// A jaxpr of `x: f32[2]`, `y: f32[2]` and `s: f32[]` whose result is that of one call.
+fn calling(parameters: &str, equations: &str, operands: &str) -> String {
+    format!(
+        "{{ lambda ; x:f32[2] y:f32[2] s:f32[]. let
+            r:f32[2] = jit[name=f jaxpr={{ lambda ; {parameters}. let
+                {equations}
+              in (r,) }}] {operands}
+          in (r,) }}"
+    )
+}
+
+#[test]
+fn a_repeated_name_is_refused_where_it_could_change_a_result() {
+    let ambiguous = [
+        calling("a:f32[2] a:f32[2]", "r:f32[2] = sub a a", "x y"),
+        // The later one does not hide the earlier.
+        calling("a:f32[2]", "a:f32[2] = sin a; r:f32[2] = neg a", "x"),
+        calling("a:f32[2]", "b:f32[2] = sin a; b:f32[2] = cos a; r:f32[2] = neg b", "x"),
+        calling("r:f32[2]", "r:f32[2] = sin r", "x"),
+        // Either could be the scalar that is broadcast.
+        calling("a:f32[2] a:f32[]", "r:f32[2] = sub a a", "x s"),
+        calling(
+            "a:f32[2] a:f32[2] r:f32[2]",
+            "ffi_call[has_side_effect=True target_name=log] a",
+            "x y y",
+        ),
+        "{ lambda a:f32[2]; a:f32[2]. let b:f32[2] = neg a in (b,) }".into(),
+    ];
+    for text in ambiguous {
+        assert_refused(text, Invalid, &["JAX printed several values as", "keep_unused=True"]);
+    }
+}
+
+#[test]
+fn a_repeated_name_is_resolved_where_only_one_variable_fits() {
+    // Each is the same program when its `A` is printed as `a`.
+    let resolved = [
+        calling("A:f32[2] a:f32[]", "r:f32[2] = sin A", "x s"),
+        calling("A:f32[] a:f32[2]", "r:f32[2] = broadcast_in_dim A", "s x"),
+        calling("A:f32[2]", "a:f32[] = reduce_sum[axes=(0,)] A; r:f32[2] = mul A 2.0:f32[]", "x"),
+        calling("A:f32[2]", "r:f32[2] = sin A; a:f32[2] = cos r", "x"),
+        calling("a:f32[2] A:f32[2]", "r:f32[2] = mul A A", "x x"),
+        calling("A:f32[2]", "a:i32[2] = iota[dimension=0]; r:f32[2] = add A A", "x"),
+    ];
+    for text in resolved {
+        let [repeated, distinct] = ["a", "z"].map(|name| decode(text.replace('A', name)).unwrap());
+        assert_eq!(repeated.to_string(), distinct.to_string());
+    }
+}
+
+#[test]
+fn a_precision_or_a_check_that_cannot_be_honoured_is_refused_by_name() {
+    let dot = |precision: &str| {
+        let numbers = "dimension_numbers=(([0], [0]), ([], []))";
+        jaxpr(&format!("b:f32[] = dot_general[{numbers} precision={precision}] a a"))
+    };
+    let custom = "DotAlgorithm(lhs_precision_type=<class 'numpy.float16'>, lhs_component_count=1)";
+    assert_refused(dot(custom), Unsupported, &["DotAlgorithm"]);
+    assert_refused(dot("ANY_F8_ANY_F8_F32"), Unsupported, &["ANY_F8_ANY_F8_F32"]);
+    assert_refused(jaxpr("check[debug=False] a"), Unsupported, &["check: ", "checkify"]);
+}
+
+#[test]
+fn an_op_of_the_ir_is_named_only_if_the_text_calls_it_something_else() {
+    assert_refused(jaxpr("b:f32[3] = reshape a"), Invalid, &["12: reshape: f32[2] cannot"]);
+    assert_refused(
+        jaxpr("b:f32[3] = squeeze a"),
+        Invalid,
+        &["12: squeeze: reshape: f32[2] cannot"],
+    );
+}
+
 #[test]
 fn deep_nesting_is_refused_within_a_small_stack() {
     let branch = "b:f32[2] = cond[branches=({ lambda ; a:f32[2]. let ";

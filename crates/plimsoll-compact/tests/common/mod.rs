@@ -1,12 +1,34 @@
-//! The cycle of the heap tests and the fuzz target: edit a module, fold the edit, and compact.
+//! What the tests and the fuzz target share: running with a choice about subnormals, and a cycle
+//! that edits a module, folds the edit and compacts.
+#![allow(dead_code, reason = "each user needs only a part")]
 
 use plimsoll_compact::Compactor;
+use plimsoll_exec::Backend;
 use plimsoll_ir::Module;
 use plimsoll_ir::op::{BinaryOp, UnaryOp};
-use plimsoll_tensor::{BlobStore, Limits, Result};
-use plimsoll_tests::Copier;
+use plimsoll_sync::{Subnormals, Watch};
+use plimsoll_tensor::{BlobStore, Limits, Result, Tensor};
+use plimsoll_tests::{Copier, bind, options, result};
 
 const WEIGHT_LEN: usize = 2048;
+
+/// An evaluator that keeps subnormal numbers. Only then does compaction keep every bit.
+pub(crate) fn evaluate_exactly(
+    module: &Module,
+    store: &BlobStore,
+    limits: &Limits,
+) -> Result<Vec<Tensor>> {
+    plimsoll_exec::evaluate_with(module, store, limits, Subnormals::Keep, Watch::never())
+}
+
+/// The results of `module` under the `plain` backend.
+pub(crate) fn run_with(module: &Module, inputs: &[Tensor], subnormals: Subnormals) -> Vec<Tensor> {
+    let mut options = options(Backend::Plain, 1, None);
+    options.subnormals = subnormals;
+    let mut executor = bind(module, inputs, &options).unwrap();
+    executor.run().unwrap();
+    (0..module.results().len()).map(|index| result(&executor, index).unwrap()).collect()
+}
 
 /// `module` with one more result, computed from a weight that no other `revision` has.
 pub(crate) fn edit(module: &Module, store: &BlobStore, revision: usize) -> Result<Module> {
@@ -28,7 +50,5 @@ pub(crate) fn edit(module: &Module, store: &BlobStore, revision: usize) -> Resul
 pub(crate) fn compact_edit(module: &Module, store: &BlobStore) -> Result<Module> {
     let newest = module.results().len() - 1;
     let kept = Vec::from_iter((0..newest - 1).chain([newest]));
-    Compactor::new(store, &Limits::default(), &plimsoll_exec::evaluate)
-        .keep_results(&kept)
-        .compact(module)
+    Compactor::new(store, &Limits::default(), &evaluate_exactly).keep_results(&kept).compact(module)
 }

@@ -19,7 +19,8 @@ macro_rules! fixtures {
 pub(crate) const JAXPRS: &[&str] = fixtures! {
     "0.4.38": "calls" "loops" "threefry" "complex-numbers";
     "0.10.2": "calls" "gathers" "integers" "layout" "linear-algebra" "other-generators" "products"
-        "reductions" "scatters" "sorting" "special-functions" "threefry" "windows";
+        "reductions" "scatters" "sorting" "special-functions" "threefry" "windows"
+        "dot-algorithms" "platform-dependent" "rare-primitives" "vmap-collectives" "written-jaxpr";
     "0.12.1": "floats" "loops" "samplers";
 };
 
@@ -35,6 +36,40 @@ pub(crate) fn decode(text: impl AsRef<[u8]>) -> Result<Module> {
 /// The text of a generated program.
 pub(crate) fn stablehlo(recipe: &Recipe) -> String {
     recipe.cook(&BlobStore::new(Ledger::unlimited())).module.to_string()
+}
+
+/// An export for three platforms, as JAX writes one. Each calls a function with its own op on `%x`.
+pub(crate) fn for_platforms(ops: [&str; 3]) -> String {
+    let signature = "(tensor<f32>) -> tensor<f32>";
+    let each = |text: &dyn Fn(usize) -> String, separator| [0, 1, 2].map(text).join(separator);
+    let number = |i| format!("%n = stablehlo.constant dense<{i}> : tensor<i32>");
+    let numbers = each(&|i| format!("{{ {} stablehlo.return %n : tensor<i32> }}", number(i)), ",");
+    let call = |i| format!("%y = func.call @rule{i}(%x) : {signature}");
+    let calls = each(&|i| format!("{{ {} stablehlo.return %y : tensor<f32> }}", call(i)), ",");
+    let rule = |i: usize| {
+        format!(
+            "func.func private @rule{i}(%x: tensor<f32>) -> tensor<f32> {{
+                %y = {} : {signature}
+                return %y : tensor<f32>
+            }}",
+            ops[i]
+        )
+    };
+    format!(
+        "func.func @main(%platform: tensor<i32> {{jax.global_constant = \"_platform_index\"}},
+                %x: tensor<f32>) -> tensor<f32> {{
+            %y = call @choose(%platform, %x) : (tensor<i32>, tensor<f32>) -> tensor<f32>
+            return %y : tensor<f32>
+        }}
+        func.func private @choose(%platform: tensor<i32>, %x: tensor<f32>) -> tensor<f32> {{
+            %whole = stablehlo.convert %x : (tensor<f32>) -> tensor<i32>
+            %rule = \"stablehlo.case\"(%platform) ({numbers}) : (tensor<i32>) -> tensor<i32>
+            %z = \"stablehlo.case\"(%rule) ({calls}) : (tensor<i32>) -> tensor<f32>
+            return %z : tensor<f32>
+        }}
+        {}",
+        each(&rule, "\n")
+    )
 }
 
 /// A visitor that keeps nothing.
@@ -73,12 +108,12 @@ pub(crate) fn mutate(text: &str, edits: &[[u8; 5]]) -> String {
 
 /// Any text gives either an error that says where, or a valid module that can be printed and read.
 pub(crate) fn check_outcome(decoder: &Decoder, text: &[u8]) {
-    match decoder.decode("program", text) {
+    match decoder.decode_with_fingerprint("program", &mut &*text) {
         Err(error) => {
             assert!(error.to_string().starts_with("program"), "no place in: {error}");
             assert!(!matches!(error.kind(), ErrorKind::Io | ErrorKind::Cancelled), "{error:?}");
         }
-        Ok(module) => {
+        Ok((module, _)) => {
             module.verify().unwrap();
             let printed = module.to_string();
             if let Err(error) = decoder.decode("printed", printed.as_bytes()) {
