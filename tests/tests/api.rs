@@ -2,7 +2,7 @@
 //! and fields, and what one crate re-exports from another. See `docs/stability.md`.
 //!
 //! This file passes by compiling. It stands for users' code, so add to it, but change nothing.
-#![allow(clippy::type_complexity)]
+#![allow(clippy::needless_lifetimes, clippy::type_complexity)]
 
 /// Checks that each function can be called with these types, and returns this one. `'a` stands
 /// for any lifetime.
