@@ -148,6 +148,8 @@ fn a_bad_header_is_refused_with_its_cause() {
         ([&(1_u64 << 40).to_le_bytes()[..], b"{}"].concat(), "claims 1099511627776 bytes"),
         (safetensors("{", &[]), "bad safetensors header"),
         (safetensors(&format!(r#"{{"a":{entry},"a":{entry}}}"#), &[0]), "`a` is given twice"),
+        (one(r#""dtype":"F32","data_offsets":[0,4]"#), "missing field `shape`"),
+        (one(r#""dtype":"F32","dtype":"I32""#), "`dtype` is given twice"),
         (one(r#""dtype":"F32","shape":[2],"data_offsets":[0,4]"#), "has 8 bytes"),
         (one(r#""dtype":"F32","shape":[1],"data_offsets":[2,6]"#), "cut short"),
         (one(r#""dtype":"F8_E4M3","shape":[4],"data_offsets":[0,4]"#), "F8_E4M3"),
@@ -195,6 +197,8 @@ fn unusual_files_that_are_whole_are_read() {
         assert_eq!(read(file, key).unwrap().bytes(), bytes);
     }
     assert_eq!(file.find("t5"), None);
+    let noted = r#"{"a":{"note":[{}],"dtype":"U8","shape":[],"data_offsets":[0,1]}}"#;
+    assert_eq!(read_all(safetensors(noted, &[7])).unwrap()[0].bytes(), [7]);
     assert!(read_all(laid_out(&[], 0)).unwrap().is_empty());
 
     let end_to_end = [npy("'|u1'", "(2,)", &[1, 2]), npy("'|u1'", "(1,)", &[3])].concat();

@@ -97,7 +97,7 @@ fn cannot_read(name: &str, error: io::Error) -> Error {
 impl Program {
     fn load(runtime: &Runtime, name: &str, reader: &mut dyn Read, watch: &Watch) -> Result<Self> {
         let decoder = Decoder::new(&runtime.0.store, runtime.limits());
-        let (decoded, fingerprint) = decoder.decode_with_fingerprint(name, reader)?;
+        let (decoded, fingerprint) = decoder.watch(watch).decode_with_fingerprint(name, reader)?;
         let live = runtime.compact(&decoded, watch, &|compactor| compactor.fold_limit(FOLD_LIMIT));
         let live = live.map_err(|error| error.at(name))?;
         Self::new(runtime, name, live, ProgramSize::of(&decoded), fingerprint)

@@ -202,7 +202,8 @@ impl Runtime {
         let evaluate = |module: &Module, store: &BlobStore, limits: &Limits| {
             plimsoll_exec::evaluate_with(module, store, limits, self.subnormals(), watch)
         };
-        configure(Compactor::new(&self.0.store, self.limits(), &evaluate)).compact(module)
+        configure(Compactor::new(&self.0.store, self.limits(), &evaluate).watch(watch))
+            .compact(module)
     }
 
     /// Refuses what another runtime counts, which would escape this one's limit.

@@ -75,6 +75,23 @@ fn a_reader_that_stalls_is_waited_for_until_the_deadline() {
     assert!(load(usize::MAX, SOON).unwrap_err().is_timeout());
 }
 
+/// Cancels a deadline as it ends, so that only what follows the reading can notice.
+struct CancelAtEnd<'a>(&'a Deadline);
+
+impl Read for CancelAtEnd<'_> {
+    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+        self.0.cancel();
+        Ok(0)
+    }
+}
+
+#[test]
+fn a_deadline_still_holds_once_the_text_has_been_read() {
+    let deadline = Deadline::after(Duration::MAX);
+    let loaded = runtime().load_from_until("text", TEXT.chain(CancelAtEnd(&deadline)), &deadline);
+    assert_eq!(loaded.unwrap_err().kind(), ErrorKind::Cancelled);
+}
+
 #[cfg(unix)]
 #[test]
 fn a_named_pipe_is_waited_for_until_the_deadline() {

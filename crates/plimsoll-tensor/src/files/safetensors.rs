@@ -8,11 +8,11 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, Read, Write};
 
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde_core::de::{Error as _, IgnoredAny, MapAccess, Visitor};
+use serde_core::{Deserialize, Deserializer};
 
 use super::entry::{Entry, Named, Stored, surplus};
-use super::headers::Headers;
+use super::headers::{Headers, sorted_indices};
 use crate::{DType, Error, Limits, Reservation, Result};
 
 pub(super) const METADATA_KEY: &str = "__metadata__";
@@ -28,7 +28,7 @@ struct Header {
     metadata: Option<BTreeMap<String, String>>,
 }
 
-#[derive(Deserialize)]
+/// What the header says of one tensor. Its offsets count from the end of the header.
 struct Description {
     dtype: String,
     shape: Vec<usize>,
@@ -51,6 +51,43 @@ impl<'de> Visitor<'de> for Header {
             }
         }
         Ok(self)
+    }
+}
+
+// Written out, since this would be the only use of serde's derive macro, which is slow to build.
+impl<'de> Deserialize<'de> for Description {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(DescriptionVisitor)
+    }
+}
+
+struct DescriptionVisitor;
+
+impl<'de> Visitor<'de> for DescriptionVisitor {
+    type Value = Description;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object with `dtype`, `shape` and `data_offsets`")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Description, M::Error> {
+        let (mut dtype, mut shape, mut data_offsets) = (None, None, None);
+        while let Some(field) = map.next_key::<String>()? {
+            let is_repeated = match field.as_str() {
+                "dtype" => dtype.replace(map.next_value()?).is_some(),
+                "shape" => shape.replace(map.next_value()?).is_some(),
+                "data_offsets" => data_offsets.replace(map.next_value()?).is_some(),
+                _ => map.next_value().map(|IgnoredAny| false)?,
+            };
+            if is_repeated {
+                return Err(M::Error::custom(format_args!("`{field}` is given twice")));
+            }
+        }
+        Ok(Description {
+            dtype: dtype.ok_or_else(|| M::Error::missing_field("dtype"))?,
+            shape: shape.ok_or_else(|| M::Error::missing_field("shape"))?,
+            data_offsets: data_offsets.ok_or_else(|| M::Error::missing_field("data_offsets"))?,
+        })
     }
 }
 
@@ -95,13 +132,13 @@ pub(super) fn read_headers(
 /// Tensors may be listed in any order. One of a type that we cannot read still covers its bytes,
 /// and an empty one covers none, wherever it claims to be.
 fn check_coverage(tensors: &[(String, Description)], data_len: u64) -> Result<()> {
-    let mut ranges: Vec<_> = (tensors.iter())
-        .map(|(key, description)| (description.data_offsets, key.as_str()))
-        .filter(|((begin, end), _)| begin < end)
-        .collect();
-    ranges.sort_unstable();
+    let range = |index: usize| tensors[index].1.data_offsets;
     let (mut covered, mut previous) = (0, "");
-    for ((begin, end), key) in ranges {
+    for index in sorted_indices(tensors.len(), &|a, b| range(a).cmp(&range(b))) {
+        let (key, (begin, end)) = (tensors[index].0.as_str(), range(index));
+        if begin >= end {
+            continue;
+        }
         let fault = if end > data_len {
             format!("cut short: `{key}` ends at byte {end} of the data, and there are {data_len}")
         } else if begin < covered && key == previous {
@@ -143,8 +180,9 @@ pub(super) fn write(
     metadata: &[(&str, &str)],
 ) -> io::Result<()> {
     // Widest first, so that a reader that maps the file finds every tensor aligned.
-    let mut tensors: Vec<_> = tensors.iter().collect();
-    tensors.sort_by_key(|(_, ty, _)| usize::MAX - ty.dtype().width());
+    let width = |index: usize| tensors[index].1.dtype().width();
+    let order = sorted_indices(tensors.len(), &|a, b| width(b).cmp(&width(a)));
+    let tensors: Vec<_> = order.iter().map(|&index| tensors[index]).collect();
     let mut header = b"{".to_vec();
     if !metadata.is_empty() {
         write!(header, "\"{METADATA_KEY}\":")?;

@@ -42,7 +42,7 @@ impl Variables {
         let all = matcher.tensors();
         // A checkpoint's checksum follows this order, so it may depend on nothing but the keys.
         let mut order: Vec<_> = (0..all.len()).filter(|&at| all[at].role != Role::Data).collect();
-        order.sort_by_key(|&at| (all[at].argument, &all[at].key));
+        order.sort_unstable_by_key(|&at| (all[at].argument, &all[at].key, at));
         for tensor in order {
             let (given, result) = (&matcher.tensors()[tensor], paired[tensor]);
             if let Some(result) = result {
