@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use get_size2::GetSize;
+use plimsoll_ir::op;
 use plimsoll_tensor::{Error, Result, TensorType};
 
 /// A function that programs call by name.
@@ -19,7 +20,8 @@ pub trait CustomCall: Send + Sync {
     /// Fills `results` from `arguments`, each row-major and aligned to its element type.
     ///
     /// `scratch` is aligned to 64 bytes. It and the results arrive holding anything. An error ends
-    /// the run, and a panic passes to its caller; either way the executor can run again.
+    /// the run, and a panic passes to its caller; either way the executor can run again. The
+    /// thread's floating-point mode is the caller's own, even if the run flushes subnormals.
     fn run(
         &self,
         site: &CallSite,
@@ -32,10 +34,10 @@ pub trait CustomCall: Send + Sync {
 /// One `custom_call` op of a program.
 #[derive(Debug)]
 pub struct CallSite {
-    pub(crate) target: Box<str>,
-    pub(crate) config: Box<str>,
-    pub(crate) arguments: Box<[TensorType]>,
-    pub(crate) results: Box<[TensorType]>,
+    target: Box<str>,
+    config: Box<str>,
+    arguments: Box<[TensorType]>,
+    results: Box<[TensorType]>,
 }
 
 impl CallSite {
@@ -59,7 +61,7 @@ impl CallSite {
         &self.results
     }
 
-    pub(crate) fn heap_bytes(&self) -> usize {
+    fn heap_bytes(&self) -> usize {
         let Self { target, config, arguments, results } = self;
         target.len() + config.len() + arguments.get_heap_size() + results.get_heap_size()
     }
@@ -71,7 +73,7 @@ pub struct CustomCalls(BTreeMap<Arc<str>, Registered>);
 
 /// A function that belongs to its user, and so counts for no plan.
 #[derive(Clone)]
-pub(crate) struct Registered(pub(crate) Arc<dyn CustomCall>);
+struct Registered(Arc<dyn CustomCall>);
 
 impl CustomCalls {
     /// Has `call` stand for `target`, in place of any function that did.
@@ -79,10 +81,44 @@ impl CustomCalls {
         self.0.insert(target.into(), Registered(Arc::new(call)));
     }
 
-    pub(crate) fn find(&self, target: &str) -> Result<Registered> {
-        self.0.get(target).cloned().ok_or_else(|| {
+    /// Finds the function that `op` names, and asks it how much scratch it needs there.
+    pub(crate) fn resolve(
+        &self,
+        op: &op::CustomCall,
+        arguments: &[&TensorType],
+    ) -> Result<BoundCall> {
+        let target = &op.target;
+        let function = self.0.get(&**target).cloned().ok_or_else(|| {
             Error::unsupported(format!("no function is registered for the custom call `{target}`"))
-        })
+        })?;
+        let site = CallSite {
+            target: target.clone(),
+            config: op.config.clone(),
+            arguments: arguments.iter().copied().cloned().collect(),
+            results: op.results.clone(),
+        };
+        Ok(BoundCall { scratch_bytes: function.0.scratch_bytes(&site)?, function, site })
+    }
+}
+
+/// A function, and one op that calls it.
+#[derive(Debug, GetSize)]
+pub(crate) struct BoundCall {
+    function: Registered,
+    #[get_size(size_fn = CallSite::heap_bytes)]
+    site: CallSite,
+    pub(crate) scratch_bytes: usize,
+}
+
+impl BoundCall {
+    pub(crate) fn run(
+        &self,
+        arguments: &[&[u8]],
+        results: &mut [&mut [u8]],
+        scratch: &mut [u8],
+    ) -> Result<()> {
+        let outcome = self.function.0.run(&self.site, arguments, results, scratch);
+        outcome.map_err(|error| error.at(format_args!("the custom call `{}`", self.site.target)))
     }
 }
 

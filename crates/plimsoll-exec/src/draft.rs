@@ -1,30 +1,29 @@
-//! A plan whose size is known, before any of it is reserved.
+//! The planner's stages in order, and their outcome: a plan whose size is known.
 
-use std::collections::HashSet;
+use std::sync::Arc;
 
+use get_size2::GetSize;
 use plimsoll_ir::Module;
 use plimsoll_kernels::Isa;
-use plimsoll_tensor::{Blob, BlobStore, Buffer, Error, Owner, Result, Watch};
+use plimsoll_tensor::{Blob, BlobStore, Buffer, Owner, Result, Watch};
 
-use crate::graph::{Graph, Home};
-use crate::memory::{self, Memory};
-use crate::plan::{Code, Plan};
-use crate::report::Origins;
-use crate::{
-    Backend, Executor, PlanOptions, Report, Request, Subnormals, Summary, lower, optimise,
-};
+use crate::code::{self, Code, Settings};
+use crate::graph::{Graph, Origins, StorageClass};
+use crate::memory::{self, Timeline};
+use crate::passes::{self, Target};
+use crate::plan::{Plan, Shared};
+use crate::{Backend, Executor, PlanOptions, Report, Request, Summary, lower, verify};
 
 /// A planned program that has packed no weight and allocated no tensor, so it can be made for a
 /// model that is larger than the machine. It holds the module's constants, but not the module.
 #[derive(Debug)]
 pub struct Draft {
     graph: Graph,
-    memory: Memory,
     origins: Origins,
+    timeline: Timeline,
+    code: Code,
     summary: Summary,
-    threads: usize,
-    loop_iterations: u64,
-    subnormals: Subnormals,
+    settings: Settings,
 }
 
 impl Draft {
@@ -40,28 +39,68 @@ impl Draft {
     /// As [`new`](Self::new), but it gives up when `watch` says to stop.
     #[doc(hidden)]
     pub fn watched(module: &Module, options: &PlanOptions, watch: &Watch) -> Result<Self> {
-        watch.check()?;
-        let requests = requests(module, &options.requests)?;
+        Self::plan(module, options, watch, &mut |_, _| {})
+    }
+
+    /// The name of each stage of planning, with the text of the graph after it.
+    #[doc(hidden)]
+    pub fn listings(module: &Module, options: &PlanOptions) -> Result<Vec<(&'static str, String)>> {
+        let mut listings = Vec::new();
+        Self::plan(module, options, Watch::never(), &mut |stage, graph| {
+            listings.push((stage, graph.to_string()));
+        })?;
+        Ok(listings)
+    }
+
+    fn plan(
+        module: &Module,
+        options: &PlanOptions,
+        watch: &Watch,
+        observe: &mut dyn FnMut(&'static str, &Graph),
+    ) -> Result<Self> {
+        let requests = Request::for_each_result(module, &options.requests)?;
+        let isa = options.isa.map_or_else(Isa::detect, Ok)?;
         let threads = if options.backend == Backend::Plain { 1 } else { options.threads.max(1) };
-        let mut graph = lower::lower(module, options, &requests)?;
-        optimise::optimise(&mut graph, options.isa.map_or_else(Isa::detect, Ok)?, threads)?;
-        let memory = Memory::plan(&graph);
-        let summary = summarise(module, requests, &graph, &memory);
-        let (origins, loop_iterations) = (Origins::new(module), options.limits.loop_iterations);
-        let draft = Self {
-            graph,
-            memory,
-            origins,
-            summary,
-            threads,
-            loop_iterations,
-            subnormals: options.subnormals,
+        let origins = Origins::new(module);
+        let mut after = |stage, graph: &Graph| {
+            observe(stage, graph);
+            // Assembly checks this in any build. Here it says which stage went wrong.
+            let verdict = if cfg!(debug_assertions) {
+                verify::check_types(graph, Watch::never())
+            } else {
+                Ok(())
+            };
+            verdict.unwrap_or_else(|error| panic!("after `{stage}`, {error}"));
         };
-        // So the checker judges every plan that a test or a fuzz target makes.
-        if cfg!(debug_assertions) && draft.summary.arena_bytes < usize::MAX / 2 {
-            draft.check().expect("the planner is wrong");
+
+        let mut graph = lower::lower(module, options, &requests, isa, watch)?;
+        after("lower", &graph);
+        passes::fuse(&mut graph, watch)?;
+        after("fuse", &graph);
+        passes::prune(&mut graph, watch)?;
+        after("prune", &graph);
+        passes::schedule(&mut graph, watch)?;
+        after("schedule", &graph);
+        let target = Target { isa, threads, custom_calls: &options.custom_calls };
+        passes::prepare(&mut graph, &target, &origins, watch)?;
+        after("prepare", &graph);
+        let timeline = memory::plan(&mut graph, watch)?;
+        after("place", &graph);
+
+        let ports = [module.arguments().len(), module.results().len()];
+        let code = code::assemble(&mut graph, ports, threads, watch);
+        // A test or a fuzz target may expect an error for other reasons, and must not miss these.
+        if cfg!(debug_assertions) && !watch.is_stopped() {
+            verify::check_addresses(&graph, Watch::never()).expect("the planner is right");
+            verify::check_flow(&graph, Watch::never()).expect("the planner is right");
         }
-        Ok(draft)
+        let code = code?;
+        let summary = summarise(module, requests, &graph, &timeline, &code);
+        let settings = Settings {
+            subnormals: options.subnormals,
+            most_iterations: options.limits.loop_iterations,
+        };
+        Ok(Self { graph, origins, timeline, code, summary, settings })
     }
 
     /// What the plan will take, give and hold.
@@ -72,14 +111,13 @@ impl Draft {
     /// The partition, and the arena over time.
     #[doc(hidden)]
     pub fn report(&self) -> Report {
-        Report::new(&self.graph, &self.memory, &self.origins)
+        Report::new(&self.graph, &self.timeline, &self.origins)
     }
 
-    /// Proves that every read finds its operand, with code that the planner does not share.
+    /// Proves that every read finds its operand. A build with debug assertions has done so already.
     #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
-        memory::check(&self.graph, &self.memory.addresses, self.memory.arena_bytes)
-            .map_err(Error::invalid)
+        verify::check_flow(&self.graph, Watch::never())
     }
 
     /// Reserves the plan, and packs the weights that want it. A layout that `store` already has is
@@ -94,96 +132,73 @@ impl Draft {
     /// As [`finish`](Self::finish), but it gives up when `watch` says to stop.
     #[doc(hidden)]
     pub fn finish_watched(self, store: &BlobStore, watch: &Watch) -> Result<Plan> {
-        let Self { mut graph, memory, summary, threads, loop_iterations, subnormals, .. } = self;
-        let reservation = store.ledger().reserve(Owner::Plans, summary.plan_bytes)?;
-        let code = Code::assemble(&mut graph, &memory, &summary);
-        let mut constants = Vec::with_capacity(used_constants(&graph, &memory).count());
-        for (buffer, address) in graph.buffers.into_iter().zip(memory.addresses) {
-            watch.check()?;
-            match buffer.home {
-                Home::Constant(blob, None) if address.is_some() => constants.push(blob),
-                Home::Constant(blob, Some(packing)) => {
+        let Self { graph, code, summary, settings, timeline, origins } = self;
+        let _reservation = store.ledger().reserve(Owner::Plans, summary.plan_bytes)?;
+        let mut constants = Vec::with_capacity(constant_sizes(&graph).count());
+        let Graph { buffers, blocks, .. } = graph;
+        drop((blocks, timeline, origins));
+        for (_, buffer) in buffers.into_iter().filter(|(_, buffer)| buffer.address.is_some()) {
+            match buffer.class {
+                StorageClass::Constant(blob) => constants.push(blob),
+                StorageClass::Packed(blob, packing) => {
                     constants.push(store.derive(&blob, &packing.key(), || {
                         let mut packed =
                             Buffer::zeroed(packing.bytes(), store.ledger(), Owner::Constants)?;
                         packing.pack(&blob, &mut packed);
+                        watch.check()?;
                         Ok(packed)
                     })?);
                 }
                 _ => {}
             }
         }
-        Ok(Plan::new(
+        Ok(Plan(Arc::new(Shared {
             code,
-            constants.into(),
+            constants: constants.into(),
             summary,
-            threads,
-            loop_iterations,
-            subnormals,
-            reservation,
-        ))
+            settings,
+            _reservation,
+        })))
     }
 }
 
-/// One request for each result, checked.
-fn requests(module: &Module, given: &[Request]) -> Result<Box<[Request]>> {
-    let (results, arguments): (_, Vec<_>) = (module.results(), module.arguments().collect());
-    if given.is_empty() {
-        return Ok(results.map(|_| Request::Write).collect());
-    }
-    if given.len() != results.len() {
-        return Err(Error::invalid(format!(
-            "{} requests for {} results",
-            given.len(),
-            results.len()
-        )));
-    }
-    let mut replaced = HashSet::new();
-    for ((port, ty), request) in results.zip(given) {
-        let (&Request::Replace(index), name) = (request, &port.name) else { continue };
-        let fault = match arguments.get(index) {
-            None => format!("there is no argument {index} for it to replace"),
-            Some((argument, other)) if *other != ty => {
-                format!("it is {ty}, and cannot replace `{}`, which is {other}", argument.name)
-            }
-            Some((argument, _)) if !replaced.insert(index) => {
-                format!("another result already replaces `{}`", argument.name)
-            }
-            Some(_) => continue,
-        };
-        return Err(Error::invalid(format!("`{name}`: {fault}")));
-    }
-    Ok(given.into())
+/// The bytes of each constant that the code reads, in the layout that it reads.
+fn constant_sizes(graph: &Graph) -> impl Iterator<Item = usize> {
+    let used = graph.buffers.iter().filter(|(_, buffer)| {
+        matches!(buffer.class, StorageClass::Constant(_) | StorageClass::Packed(..))
+            && buffer.address.is_some()
+    });
+    used.map(|(_, buffer)| buffer.ty.bytes())
 }
 
-fn used_constants<'a>(graph: &'a Graph, memory: &'a Memory) -> impl Iterator<Item = usize> + 'a {
-    let buffers = graph.buffers.iter().zip(&memory.addresses);
-    let used = buffers
-        .filter(|(buffer, address)| matches!(buffer.home, Home::Constant(..)) && address.is_some());
-    used.map(|(buffer, _)| buffer.ty.bytes())
-}
-
-fn summarise(module: &Module, requests: Box<[Request]>, graph: &Graph, memory: &Memory) -> Summary {
+fn summarise(
+    module: &Module,
+    requests: Box<[Request]>,
+    graph: &Graph,
+    timeline: &Timeline,
+    code: &Code,
+) -> Summary {
     fn total(sizes: impl Iterator<Item = usize>) -> usize {
         sizes.fold(0, usize::saturating_add)
     }
-    let scratch = graph.buffers.iter().filter(|buffer| matches!(buffer.home, Home::Scratch));
+    let scratch =
+        graph.buffers.iter().filter(|(_, buffer)| matches!(buffer.class, StorageClass::Scratch));
     let mut summary = Summary {
         arguments: module.arguments().map(|(port, ty)| (port.clone(), ty.clone())).collect(),
         results: module.results().map(|(port, ty)| (port.clone(), ty.clone())).collect(),
         requests,
         plan_bytes: 0,
-        constant_bytes: total(used_constants(graph, memory).map(Blob::footprint)),
+        constant_bytes: total(constant_sizes(graph).map(Blob::footprint)),
         argument_bytes: total(module.arguments().map(|(_, ty)| Buffer::footprint(ty.bytes()))),
         result_bytes: 0,
-        arena_bytes: Buffer::footprint(memory.arena_bytes),
-        scratch_bytes: scratch.map(|buffer| buffer.ty.bytes()).max().unwrap_or(0),
-        peak_live_bytes: memory.live_bytes(graph.tasks.len()).into_iter().max().unwrap_or(0),
+        arena_bytes: Buffer::footprint(graph.arena_bytes),
+        scratch_bytes: scratch.map(|(_, buffer)| buffer.ty.bytes()).max().unwrap_or(0),
+        peak_live_bytes: timeline.live_bytes().into_iter().max().unwrap_or(0),
         executor_bytes: 0,
     };
-    let (constants, size) = (used_constants(graph, memory).count(), Code::measure(graph, memory));
     summary.result_bytes = total(summary.result_lens().map(Buffer::footprint));
-    summary.plan_bytes = Plan::bytes(size.bytes + summary.heap_bytes(), constants);
-    summary.executor_bytes = Executor::bytes(&summary, constants, size.places);
+    summary.plan_bytes =
+        Plan::bytes(code.get_heap_size() + summary.heap_bytes(), constant_sizes(graph).count());
+    summary.executor_bytes = Executor::bytes(&summary, code.addresses());
     summary
 }

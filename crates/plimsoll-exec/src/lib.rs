@@ -32,31 +32,45 @@
 //! graph, with the first left to nobody. Here the [`Backend`] is resolved before anything is built,
 //! an executor is a value with one owner, and [`Executor::rebind`] replaces it in place.
 //!
+//! To read the planner, start at `draft.rs`, which calls its stages in order, and at `graph/mod.rs`.
+//!
 //! This crate knows no input format and no cache. What these pages do not show is for plimsoll's
 //! own crates, and may change in any release.
 
+mod arena;
+mod code;
 mod custom;
 mod draft;
+mod evaluate;
+mod executor;
+#[cfg(test)]
+mod file_tests;
 mod graph;
 mod lower;
 mod memory;
-mod optimise;
 mod options;
+mod passes;
 mod plan;
 mod report;
-mod run;
+mod request;
+mod storage;
 mod summary;
+mod verify;
 
+pub use arena::Arena;
 pub use custom::{CallSite, CustomCall, CustomCalls};
 pub use draft::Draft;
-pub use options::{Backend, PlanOptions, Request};
+pub use evaluate::evaluate;
+#[doc(hidden)]
+pub use evaluate::evaluate_with;
+pub use executor::Executor;
+pub use options::{Backend, PlanOptions};
 pub use plan::Plan;
 #[doc(hidden)]
 pub use plimsoll_kernels::Isa;
 pub use plimsoll_sync::{Canceller, Pool, Subnormals};
 #[doc(hidden)]
 pub use report::{Part, Report, Value};
-#[doc(hidden)]
-pub use run::evaluate_with;
-pub use run::{Arena, Bindings, Executor, Storage, evaluate};
+pub use request::Request;
+pub use storage::{Bindings, Storage};
 pub use summary::Summary;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use plimsoll_kernels::Isa;
 use plimsoll_tensor::{Error, Limits};
 
-use crate::{CustomCalls, Subnormals};
+use crate::{CustomCalls, Request, Subnormals};
 
 /// Which kernels run a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -15,7 +15,7 @@ pub enum Backend {
     /// Tuned products, convolutions and fused loops, on every thread.
     #[default]
     Fused,
-    /// One simple kernel for each op, on one thread: the reference.
+    /// One general kernel for each op, on one thread, with nothing fused.
     Plain,
 }
 
@@ -45,21 +45,6 @@ impl FromStr for Backend {
             Error::invalid(format!("there is no backend `{name}`; the backends are {known}"))
         })
     }
-}
-
-/// What a run does with one result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Request {
-    /// Writes it to its buffer.
-    #[default]
-    Write,
-    /// Adds it to what its buffer holds.
-    Accumulate,
-    /// Drops it: it has no buffer, and the work that only it needs is not planned.
-    Discard,
-    /// Writes it over the argument with this index, in place where it can.
-    Replace(usize),
 }
 
 /// All that a plan depends on, beside its module.

@@ -1,13 +1,12 @@
 //! A draft's partition and arena, for people to read.
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use plimsoll_ir::{Module, OriginId};
+use plimsoll_ir::Op;
 use plimsoll_tensor::TensorType;
 
-use crate::graph::{Callee, Graph, Home, Source, Work};
-use crate::memory::Memory;
+use crate::graph::{Graph, Origins, Point, StorageClass, Task, Work};
+use crate::memory::Timeline;
 
 /// How a program will run.
 #[derive(Clone, Debug)]
@@ -49,65 +48,54 @@ pub struct Value {
     pub parts: RangeInclusive<usize>,
 }
 
-/// The lines of Python that a graph refers to, so that a draft need not keep its module.
-#[derive(Debug)]
-pub(crate) struct Origins(HashMap<OriginId, Box<str>>);
-
-impl Origins {
-    pub(crate) fn new(module: &Module) -> Self {
-        let mut lines = HashMap::new();
-        for origin in module.nodes().filter_map(|(_, node)| node.location().origin) {
-            lines.entry(origin).or_insert_with(|| module.origin(origin).into());
-        }
-        Self(lines)
-    }
-
-    fn describe(&self, Source { op, location }: Source) -> String {
-        location.describe(op, |origin| &self.0[&origin])
-    }
-}
-
 impl Report {
-    pub(crate) fn new(graph: &Graph, memory: &Memory, origins: &Origins) -> Self {
-        let live_by_task = memory.live_bytes(graph.tasks.len());
-        let (mut parts, mut live_bytes, mut part_of) = (Vec::new(), Vec::new(), Vec::new());
-        for (task, live) in graph.tasks.iter().zip(live_by_task) {
-            part_of.push(parts.len());
-            let kernel = match &task.work {
-                _ if !crate::plan::is_step(task, memory) => continue,
-                Work::Loop(_) | Work::Fused(_) => "loop",
-                Work::Contraction(_) | Work::Product(_) => "product",
-                Work::Scalar(_) => "scalar",
-                Work::Call(call) if matches!(call.callee, Callee::General(_)) => "general",
-                Work::Call(_) => "custom",
-                Work::Copy => "copy",
-                _ => "control",
-            };
-            let ops = task.sources.iter().map(|source| source.op).collect();
-            parts.push(Part {
-                kernel,
-                ops,
-                place: origins.describe(task.sources[task.sources.len() - 1]),
-            });
+    pub(crate) fn new(graph: &Graph, timeline: &Timeline, origins: &Origins) -> Self {
+        let (mut parts, mut live_bytes, mut part_at) = (Vec::new(), Vec::new(), Vec::new());
+        for (point, live) in graph.points().into_iter().zip(timeline.live_bytes()) {
+            part_at.push(parts.len());
+            let Some((kernel, task)) = kernel_at(graph, point) else { continue };
+            let ops = task.provenance.iter().map(|provenance| provenance.op).collect();
+            let place = origins.describe(task.provenance[task.provenance.len() - 1]);
+            parts.push(Part { kernel, ops, place });
             live_bytes.push(live);
         }
-        let part_of = |task: usize| part_of[task].min(parts.len().saturating_sub(1));
-        let lives = memory
-            .tenants
-            .iter()
-            .flat_map(|tenant| tenant.lives.iter().map(|life| (tenant.offset, life)));
-        let value = |(offset, life): (usize, &crate::memory::Life)| {
-            let buffer = &graph.buffers[life.buffer];
-            Value {
-                ty: buffer.ty.clone(),
-                is_scratch: matches!(buffer.home, Home::Scratch),
-                place: origins.describe(buffer.source),
-                offset,
-                parts: part_of(life.first)..=part_of(life.last),
-            }
-        };
-        let mut values: Vec<_> = lives.map(value).collect();
+
+        let part_at = |point: usize| part_at[point].min(parts.len().saturating_sub(1));
+        let mut values = Vec::new();
+        for allocation in &timeline.allocations {
+            values.extend(allocation.ranges.iter().map(|range| {
+                let buffer = &graph.buffers[range.buffer];
+                Value {
+                    ty: buffer.ty.clone(),
+                    is_scratch: matches!(buffer.class, StorageClass::Scratch),
+                    place: origins.describe(buffer.provenance),
+                    offset: allocation.offset,
+                    parts: part_at(range.first)..=part_at(range.last),
+                }
+            }));
+        }
         values.sort_by_key(|value| std::cmp::Reverse(value.ty.bytes()));
         Self { parts, values, live_bytes }
     }
+}
+
+/// What runs at `point`, if anything does, and the task that it belongs to.
+fn kernel_at<'g>(graph: &Graph, point: Point<'g>) -> Option<(&'static str, &'g Task)> {
+    let task = match point {
+        Point::Start(task) if !graph.is_idle_copy(task) => task,
+        Point::Leave(Some(task), _) => return Some(("control", task)),
+        _ => return None,
+    };
+    let kernel = match &task.work {
+        Work::Loop(_) => "loop",
+        Work::Product(_) => "product",
+        Work::Scalar(_) => "scalar",
+        Work::Call(call) if matches!(call.op, Op::CustomCall(_)) => "custom",
+        Work::Call(_) => "general",
+        Work::Copy { .. } => "copy",
+        Work::Assert { .. } | Work::Case { .. } => "control",
+        // Its test and its jump back are at the ends of its two blocks.
+        Work::While { .. } => return None,
+    };
+    Some((kernel, task))
 }

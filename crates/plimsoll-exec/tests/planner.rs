@@ -2,8 +2,11 @@
 
 mod support;
 
+use std::time::Duration;
+
 use plimsoll_exec::{Backend, Draft, Request};
-use support::{LAYER, decode, options};
+use plimsoll_tensor::Watch;
+use support::{LAYER, bind, decode, floats, options};
 
 fn draft(text: &str, requests: &[Request]) -> Draft {
     let mut options = options(Backend::Fused, 1, None);
@@ -126,4 +129,41 @@ fn all_the_differences_of_two_vectors_are_never_stored() {
       return %6 : tensor<1024xf32>
     }";
     assert!(draft(text, &[]).summary().arena_bytes < 64 << 10);
+}
+
+/// A pass that compared each part with each reader would take minutes over this.
+#[test]
+fn a_concatenation_may_have_tens_of_thousands_of_parts_and_readers() {
+    let (count, part) = (20_000, "tensor<2xf32>");
+    let whole = format!("tensor<{}xf32>", 2 * count);
+    let join = |name: &str| {
+        let parts = Vec::from_iter((0..count).map(|at| format!("%{name}{at}")));
+        let types = vec![part; count].join(", ");
+        format!("stablehlo.concatenate {}, dim = 0 : ({types}) -> {whole}\n", parts.join(", "))
+    };
+    let mut text = format!("func.func @main(%x: {whole}) -> {whole} {{\n");
+    for (from, name, to) in [("x", "a", "middle"), ("middle", "b", "y")] {
+        for at in 0..count {
+            let (start, end) = (2 * at, 2 * at + 2);
+            text += &format!(
+                "%{name}_{at} = stablehlo.slice %{from} [{start}:{end}] : ({whole}) -> {part}\n"
+            );
+            text += &format!("%{name}{at} = stablehlo.negate %{name}_{at} : {part}\n");
+        }
+        text += &format!("%{to} = {}", join(name));
+    }
+    let module = decode(&format!("{text} return %y : {whole} }}"));
+    let x = Vec::from_iter((0..2 * count).map(|at| at as f32));
+    let mut executor =
+        bind(&module, &[floats(&[2 * count], &x)], &options(Backend::Fused, 1, None));
+    executor.run().unwrap();
+    assert_eq!(bytemuck::cast_slice::<_, f32>(executor.result(0)), x);
+    assert!(executor.plan().summary().arena_bytes < 8 * count + 4096);
+}
+
+#[test]
+fn planning_stops_when_it_is_told_to() {
+    let watch = Watch::start(None, Some(Duration::ZERO));
+    let stopped = Draft::watched(&decode(LAYER), &options(Backend::Fused, 1, None), &watch);
+    assert!(stopped.unwrap_err().is_timeout());
 }

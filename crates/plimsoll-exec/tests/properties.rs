@@ -56,7 +56,9 @@ proptest! {
         let draft = Draft::new(&recipe.cook(&store()).module, &options(backend, 2, None)).unwrap();
         let (summary, report) = (draft.summary(), draft.report());
         prop_assert!(summary.peak_live_bytes <= summary.arena_bytes);
-        prop_assert!(report.live_bytes.iter().all(|&live| live <= summary.peak_live_bytes));
+        // A value is alive at some point, so the floor is at least the largest one and at most all.
+        let sizes = || report.values.iter().map(|value| value.ty.bytes());
+        prop_assert!((sizes().max().unwrap_or(0)..=sizes().sum()).contains(&summary.peak_live_bytes));
         prop_assert!(report.values.iter().all(|value| value.offset + value.ty.bytes() <= summary.arena_bytes));
     }
 }

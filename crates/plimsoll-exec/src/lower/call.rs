@@ -1,13 +1,14 @@
-//! Calls to general kernels and custom functions, which take dense tensors.
+//! Ops that stay as they are, for a general kernel or a custom function to run on dense tensors.
 
-use plimsoll_ir::{Op, RegionId, op};
+use std::slice;
+
+use plimsoll_ir::{Op, RegionId};
 use plimsoll_kernels::Kernel;
 use plimsoll_tensor::{Result, TensorType};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::{Lowering, View, Views};
-use crate::CallSite;
-use crate::graph::{Call, Callback, Callee, Home, Mode, Use, Work};
+use super::{Lowering, Views};
+use crate::graph::{BlockId, Call, View, Work};
 
 impl Lowering<'_> {
     pub(super) fn general(
@@ -17,104 +18,66 @@ impl Lowering<'_> {
         operands: &[View],
         types: &[&TensorType],
     ) -> Result<Views> {
-        let module = self.module;
-        let idioms: SmallVec<[_; 2]> = regions.iter().map(|&region| module.idiom(region)).collect();
+        let idioms: SmallVec<_> = regions.iter().map(|&region| self.module.idiom(region)).collect();
+        // Only the kernel knows what it updates in place, and which regions it must run. It is
+        // asked here and built again later, so that the graph stays plain data until then.
         let operand_types: SmallVec<[_; 4]> = operands.iter().map(|operand| &operand.ty).collect();
-        let kernel = Kernel::prepare(
-            op,
-            &operand_types,
-            types,
-            &idioms,
-            self.options.isa.map_or_else(crate::Isa::detect, Ok)?,
-        )?;
-        let (updated, inputs) = operands.split_at(kernel.updated());
-        let (mut uses, outputs) = self.operands(inputs, updated, types, kernel.scratch_bytes())?;
+        let kernel = Kernel::prepare(op, &operand_types, types, &idioms, self.isa)?;
 
-        let mut callbacks = Vec::new();
-        let mut called = Vec::new();
+        let mut call = Call { idioms, ..self.call(op, operands, kernel.updated(), types)? };
         for (position, &region) in regions.iter().enumerate() {
-            callbacks.push(kernel.calls_region(position).then(|| {
-                let callback = Callback { start: self.label(), first_parameter: uses.len() };
-                let types = module.region(region).parameters().iter().map(|value| module.ty(value));
-                let parameters: Vec<_> =
-                    types.map(|ty| self.buffer(ty.clone(), Home::Arena)).collect();
-                uses.extend(parameters.iter().map(|parameter| parameter.bytes(Mode::Write)));
-                called.push((callback.start, region, parameters));
-                callback
-            }));
+            let block = kernel.calls_region(position).then(|| self.scalar_region(region));
+            call.regions.push(block.transpose()?);
         }
-        let end = (!called.is_empty()).then(|| self.label());
-        let regions = if end.is_some() { callbacks.into() } else { Box::default() };
-        let callee = Callee::General(kernel);
-        let call = Call { callee, inputs: inputs.len(), outputs: outputs.len(), regions, end };
-        self.emit(Work::Call(Box::new(call)), uses.clone());
-        for (start, region, parameters) in called {
-            self.emit(Work::Label(start), smallvec![]);
-            let results = self.region(region, &parameters)?;
-            self.emit(Work::Return, results.iter().map(View::first_element).collect());
-        }
-        if let Some(end) = end {
-            // All that the kernel touches stays alive while its regions run.
-            self.emit(
-                Work::Label(end),
-                uses.iter().map(|&used| Use { mode: Mode::Read, ..used }).collect(),
-            );
-        }
-        Ok(outputs)
+        Ok(self.emit_call(call))
     }
 
     pub(super) fn custom_call(
         &mut self,
-        call: &op::CustomCall,
+        op: &Op,
         operands: &[View],
         types: &[&TensorType],
     ) -> Result<Views> {
-        let function = self.options.custom_calls.find(&call.target)?;
-        let site = CallSite {
-            target: call.target.clone(),
-            config: call.config.clone(),
-            arguments: operands.iter().map(|operand| operand.ty.clone()).collect(),
-            results: types.iter().copied().cloned().collect(),
-        };
-        let (uses, outputs) =
-            self.operands(operands, &[], types, function.0.scratch_bytes(&site)?)?;
-        let call = Call {
-            callee: Callee::Custom { function, site, has_side_effect: call.has_side_effect },
-            inputs: operands.len(),
-            outputs: outputs.len(),
-            regions: Box::default(),
-            end: None,
-        };
-        self.emit(Work::Call(Box::new(call)), uses);
-        Ok(outputs)
+        let call = self.call(op, operands, 0, types)?;
+        Ok(self.emit_call(call))
     }
 
-    /// A call's uses up to its scratch, and its outputs, of which the first start as `updated`.
-    fn operands(
+    /// Makes the operands dense, and the outputs. The first `updated` operands are copied to their
+    /// outputs, and that copy goes away if the operand has no later reader.
+    fn call(
         &mut self,
-        inputs: &[View],
-        updated: &[View],
+        op: &Op,
+        operands: &[View],
+        updated: usize,
         types: &[&TensorType],
-        scratch_bytes: usize,
-    ) -> Result<(SmallVec<[Use; 3]>, Views)> {
-        let mut uses = SmallVec::new();
-        for input in inputs {
-            uses.push(self.dense(input)?.bytes(Mode::Read));
-        }
-        let mut outputs = Views::new();
+    ) -> Result<Call> {
+        let inputs =
+            operands[updated..].iter().map(|input| self.dense(input)).collect::<Result<_>>()?;
+        let mut outputs = Vec::with_capacity(types.len());
         for (position, &ty) in types.iter().enumerate() {
-            let output = self.buffer(ty.clone(), Home::Arena);
-            if let Some(operand) = updated.get(position) {
-                self.assign(std::slice::from_ref(operand), std::slice::from_ref(&output))?;
+            let output = self.temporary(ty.clone());
+            if position < updated {
+                self.assign(slice::from_ref(&operands[position]), slice::from_ref(&output))?;
             }
-            uses.push(output.bytes(if position < updated.len() {
-                Mode::Update
-            } else {
-                Mode::Write
-            }));
             outputs.push(output);
         }
-        uses.push(self.graph.scratch(scratch_bytes, self.source));
-        Ok((uses, outputs))
+        let (idioms, regions) = (SmallVec::new(), SmallVec::new());
+        Ok(Call { op: op.clone(), inputs, outputs, updated, idioms, regions })
+    }
+
+    fn emit_call(&mut self, call: Call) -> Views {
+        let outputs = call.outputs.iter().cloned().collect();
+        self.emit(Work::Call(Box::new(call)));
+        outputs
+    }
+
+    /// A region on single elements, such as a sort's comparator.
+    fn scalar_region(&mut self, region: RegionId) -> Result<BlockId> {
+        let module = self.module;
+        let types = module.region(region).parameters().iter().map(|value| module.ty(value));
+        let parameters: Vec<_> = types.map(|ty| self.temporary(ty.clone())).collect();
+        self.block(parameters.iter().map(View::elements).collect(), &mut |this| {
+            Ok(this.region(region, &parameters)?.iter().map(View::first_element).collect())
+        })
     }
 }

@@ -1,60 +1,98 @@
-//! Loops and branches, as jumps and copies.
+//! Loops and branches, as nested blocks that end in copies.
 
 use std::collections::HashSet;
-use std::iter;
 
 use plimsoll_ir::Node;
 use plimsoll_tensor::{Result, TensorType};
-use smallvec::smallvec;
 
-use super::{Lowering, View, Views};
-use crate::graph::{Home, Mode, Use, Work};
+use super::{Lowering, Views};
+use crate::graph::{Block, BlockId, Dense, View, Work};
 
 impl Lowering<'_> {
-    pub(super) fn repeat(&mut self, node: &Node, operands: &[View]) -> Result<Views> {
+    /// Each value that the body changes gets a buffer of its own, its carry:
+    ///
+    /// ```text
+    /// copy %initial -> %carry
+    /// while { …; yield %goes_on } do {
+    ///   …                            // reads %carry, and writes %next
+    ///   copy %next -> %carry
+    ///   yield %carry
+    /// }
+    /// ```
+    ///
+    /// That is right whatever the body does. [Coalescing](crate::memory) later gives `%next` the
+    /// address of `%carry` if it can, and then the carry is updated in place.
+    pub(super) fn while_loop(&mut self, node: &Node, operands: &[View]) -> Result<Views> {
         let (condition, body) = (node.regions()[0], node.regions()[1]);
         let region = self.module.region(body);
-        let changes =
-            |&position: &usize| region.results()[position] != region.parameters().at(position);
+        let changes = |&at: &usize| region.results()[at] != region.parameters().at(at);
         let changing: Vec<_> = (0..operands.len()).filter(changes).collect();
         let pick =
             |views: &[View]| changing.iter().map(|&at| views[at].clone()).collect::<Vec<_>>();
 
+        // A value that the body hands back as it is stays where it is, in whatever layout.
         let mut state = operands.to_vec();
         for &position in &changing {
-            state[position] = self.buffer(operands[position].ty.clone(), Home::Arena);
+            state[position] = self.temporary(operands[position].ty.clone());
         }
         let carries = pick(&state);
         self.assign(&pick(operands), &carries)?;
-        let (start, end) = (self.label(), self.label());
-        self.emit(Work::Label(start), smallvec![]);
-        let goes_on = self.region(condition, &state)?[0].first_element();
-        self.emit(Work::JumpUnless(end), iter::once(goes_on).chain(kept(&carries)).collect());
-        let next = self.region(body, &state)?;
-        self.assign(&pick(&next), &carries)?;
-        self.emit(Work::Repeat(start), kept(&carries).collect());
-        self.emit(Work::Label(end), smallvec![]);
+        let condition = self.block(Vec::new(), &mut |this| {
+            Ok(vec![this.region(condition, &state)?[0].first_element()])
+        })?;
+        let body = self.block(Vec::new(), &mut |this| {
+            let next = this.region(body, &state)?;
+            this.assign(&pick(&next), &carries)?;
+            Ok(carries.iter().map(View::elements).collect())
+        })?;
+        self.emit(Work::While { condition, body });
         Ok(state.into())
     }
 
-    pub(super) fn branch(
+    pub(super) fn case(
         &mut self,
         node: &Node,
         index: &View,
         types: &[&TensorType],
     ) -> Result<Views> {
-        let results: Views = types.iter().map(|&ty| self.buffer(ty.clone(), Home::Arena)).collect();
-        let bounds: Box<[_]> = (0..=node.regions().len()).map(|_| self.label()).collect();
-        let end = bounds[node.regions().len()];
-        self.emit(Work::Switch(bounds.clone()), smallvec![index.first_element()]);
-        for (&start, &region) in bounds.iter().zip(node.regions()) {
-            self.emit(Work::Label(start), smallvec![]);
-            let values = self.region(region, &[])?;
-            self.assign(&values, &results)?;
-            self.emit(Work::Jump(end), kept(&results).collect());
+        let regions = node.regions();
+        self.choose(index, regions.len(), types, &mut |this, branch| {
+            this.region(regions[branch], &[])
+        })
+    }
+
+    /// Emits a choice among `count` branches. `lower_branch` emits one, and returns its results.
+    pub(super) fn choose(
+        &mut self,
+        index: &View,
+        count: usize,
+        types: &[&TensorType],
+        lower_branch: &mut dyn FnMut(&mut Self, usize) -> Result<Vec<View>>,
+    ) -> Result<Views> {
+        let results: Views = types.iter().map(|&ty| self.temporary(ty.clone())).collect();
+        let mut branches = Vec::with_capacity(count);
+        for branch in 0..count {
+            branches.push(self.block(Vec::new(), &mut |this| {
+                let values = lower_branch(this, branch)?;
+                this.assign(&values, &results)?;
+                Ok(results.iter().map(View::elements).collect())
+            })?);
         }
-        self.emit(Work::Label(end), smallvec![]);
+        self.emit(Work::Case { index: index.first_element(), branches: branches.into() });
         Ok(results)
+    }
+
+    /// A new block of the tasks that `fill` emits. `fill` returns what the block yields.
+    pub(super) fn block(
+        &mut self,
+        parameters: Vec<Dense>,
+        fill: &mut dyn FnMut(&mut Self) -> Result<Vec<Dense>>,
+    ) -> Result<BlockId> {
+        let block = self.graph.blocks.push(Block { parameters, ..Block::default() });
+        let outer = std::mem::replace(&mut self.current, block);
+        self.graph.blocks[block].yields = fill(self)?;
+        self.current = outer;
+        Ok(block)
     }
 
     /// Copies each value to its target, a whole dense buffer, as if all at once.
@@ -63,18 +101,15 @@ impl Lowering<'_> {
         let mut copies = Vec::new();
         for (value, target) in values.iter().zip(targets).filter(|(_, target)| !target.is_empty()) {
             let mut value = self.dense(value)?;
+            // In `a, b = b, a`, the first copy would destroy what the second reads.
             if overwritten.contains(&value.buffer) {
-                let saved = self.buffer(value.ty.clone(), Home::Arena);
-                self.emit(Work::Copy, smallvec![value.bytes(Mode::Read), saved.bytes(Mode::Write)]);
+                let saved = self.temporary(value.ty.clone());
+                self.emit(Work::Copy { from: value.elements(), to: saved.elements() });
                 value = saved;
             }
-            copies.push(smallvec![value.bytes(Mode::Read), target.bytes(Mode::Write)]);
+            copies.push(Work::Copy { from: value.elements(), to: target.elements() });
         }
-        copies.into_iter().for_each(|uses| self.emit(Work::Copy, uses));
+        copies.into_iter().for_each(|copy| self.emit(copy));
         Ok(())
     }
-}
-
-fn kept(views: &[View]) -> impl Iterator<Item = Use> {
-    views.iter().map(|view| view.bytes(Mode::Read))
 }

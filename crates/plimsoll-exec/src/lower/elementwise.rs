@@ -2,12 +2,13 @@
 
 use plimsoll_ir::Op;
 use plimsoll_ir::op::Elementwise;
-use plimsoll_kernels::{Expr, Loop, ScalarOp, Sink};
+use plimsoll_kernels::{Expr, Loop, Sink};
 use plimsoll_tensor::{DType, Dims, Result, TensorType};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::{Lowering, View};
-use crate::graph::{Home, Mode, Work};
+use super::Lowering;
+use super::product::is_widened_by_products;
+use crate::graph::{ScalarTask, View, Work};
 
 impl Lowering<'_> {
     pub(super) fn elementwise(
@@ -16,7 +17,8 @@ impl Lowering<'_> {
         operands: &[View],
         ty: &TensorType,
     ) -> Result<View> {
-        // What every operand repeats is computed once, and repeated in turn.
+        // Along an axis where every operand repeats one element, so does the result. It is computed
+        // once, and the view that is returned repeats it: `exp` of a broadcast row costs one row.
         let operands: SmallVec<[_; 3]> =
             operands.iter().map(|view| view.resized(ty.shape())).collect();
         let varies = |axis| operands.iter().any(|operand| operand.stride(axis) != 0);
@@ -24,18 +26,22 @@ impl Lowering<'_> {
             (0..ty.rank()).map(|axis| if varies(axis) { ty.shape()[axis] } else { 1 }).collect();
         let operands: SmallVec<[_; 3]> = operands.iter().map(|view| view.resized(&shape)).collect();
 
+        // The result is laid out as the largest operand is, so that the loop walks both in order.
         let leader = operands.iter().rev().max_by_key(|operand| operand.distinct());
         let order = leader.expect("an elementwise op has operands").layout.order();
-        let result = self.ordered_buffer(ty.with_shape(&shape), &order);
-        let dtype = operands[operands.len() - 1].dtype();
+        let result = self.ordered_temporary(ty.with_shape(&shape), &order);
         if result.ty.elements() == 1 {
-            let uses = operands.iter().map(View::first_element).chain([result.bytes(Mode::Write)]);
-            self.emit(Work::Scalar(ScalarOp::new(op, dtype)?), uses.collect());
+            let operands = operands.iter().map(View::first_element).collect();
+            self.emit(Work::Scalar(Box::new(ScalarTask {
+                op,
+                operands,
+                result: result.elements(),
+            })));
         } else {
             let mut body = Loop { shape, ..Loop::default() };
             let loads: SmallVec<[_; 3]> =
                 operands.iter().map(|view| body.push(Expr::Load(view.access()))).collect();
-            let value = body.apply(op, dtype, &loads);
+            let value = body.apply(op, operands[operands.len() - 1].dtype(), &loads);
             self.store(body, value, &result);
         }
         if op == Elementwise::Convert(DType::F32) {
@@ -46,10 +52,8 @@ impl Lowering<'_> {
 
     /// Lets products read a half-width weight itself, so that its widened form is never made.
     fn note_widening(&mut self, narrow: &View, wide: &View) {
-        let home = &self.graph.buffers[narrow.buffer].home;
-        let is_weight = matches!(home, Home::Constant(..) | Home::Argument(_));
-        if is_weight
-            && matches!(narrow.dtype(), DType::F16 | DType::BF16)
+        if self.is_weight(narrow)
+            && is_widened_by_products(narrow.dtype())
             && narrow.layout == wide.layout
         {
             self.narrow_twins.insert(wide.buffer, (narrow.buffer, narrow.dtype()));
@@ -67,6 +71,7 @@ impl Lowering<'_> {
         )
     }
 
+    /// Only one line of it is stored.
     pub(super) fn iota(&mut self, ty: &TensorType, axis: usize) -> Result<View> {
         let line = ty.with_shape([ty.shape()[axis]]);
         let op = Op::Iota { ty: Box::new(line.clone()), axis: 0 };
@@ -76,11 +81,6 @@ impl Lowering<'_> {
     /// Emits `body`, with `value` going to `target`.
     pub(super) fn store(&mut self, mut body: Loop, value: usize, target: &View) {
         body.sinks.push(Sink { value, to: target.access(), reduction: None });
-        self.emit_loop(body);
-    }
-
-    pub(super) fn emit_loop(&mut self, body: Loop) {
-        let task = self.graph.loop_task(Box::new(body), smallvec![self.source]);
-        self.graph.tasks.push(task);
+        self.emit(Work::Loop(Box::new(body)));
     }
 }

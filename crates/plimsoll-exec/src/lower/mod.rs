@@ -2,7 +2,7 @@
 //!
 //! A value becomes a strided [`View`] of a buffer. Under `plain` every op is one general kernel and
 //! every view is dense. Under `fused` the ops that only rearrange elements cost nothing, and most
-//! others become one-op loops or contractions.
+//! others become one-op loops or products.
 
 mod call;
 mod control;
@@ -10,53 +10,50 @@ mod convolution;
 mod elementwise;
 mod movement;
 mod needed;
+mod phase;
 mod product;
 mod reduction;
 mod results;
-mod view;
 
 use std::collections::HashMap;
 
 use plimsoll_ir::op::Literal;
-use plimsoll_ir::{Module, Node, Op, RegionId};
-use plimsoll_kernels::Layout;
-use plimsoll_tensor::{BlobId, DType, Error, Result, TensorType};
+use plimsoll_ir::{Module, Node, Op, RegionId, ValueId};
+use plimsoll_kernels::{Isa, Layout};
+use plimsoll_tensor::{BlobId, DType, Error, Result, TensorType, Watch};
 use smallvec::{SmallVec, smallvec};
 
 use self::needed::Needed;
-use self::view::View;
-use crate::graph::{BufferId, Graph, Home, IMMEDIATES, Label, Source, Task, Use, Work};
+use crate::graph::{BlockId, BufferId, Graph, Provenance, StorageClass, Task, View, Work};
 use crate::{Backend, PlanOptions, Request};
 
 type Views = SmallVec<[View; 2]>;
 
 /// `requests` has one for each result.
-pub(crate) fn lower(module: &Module, options: &PlanOptions, requests: &[Request]) -> Result<Graph> {
+pub(crate) fn lower(
+    module: &Module,
+    options: &PlanOptions,
+    requests: &[Request],
+    isa: Isa,
+    watch: &Watch,
+) -> Result<Graph> {
     let mut lowering = Lowering {
         module,
         options,
+        isa,
+        watch,
         needed: Needed::new(module, requests),
         graph: Graph::default(),
+        current: BlockId::MAIN,
         values: vec![None; module.value_count()],
-        immediates: HashMap::new(),
         constants: HashMap::new(),
         narrow_twins: HashMap::new(),
-        source: Source::default(),
+        provenance: Provenance::default(),
         ops: 0,
         depth: 0,
     };
-    lowering.graph.add_buffer(
-        TensorType::new(DType::C128, [0]),
-        Home::Immediates,
-        Source::default(),
-    );
-    let mut arguments = Vec::new();
-    for (index, (port, ty)) in module.arguments().enumerate() {
-        static_type(ty).map_err(|error| error.at(format!("`{}`", port.name)))?;
-        arguments.push(lowering.buffer(ty.clone(), Home::Argument(index)));
-    }
-    let entry = module.function(module.entry()).body();
-    let results = lowering.region(entry, &arguments)?;
+    let arguments = lowering.arguments(requests)?;
+    let results = lowering.region(module.function(module.entry()).body(), &arguments)?;
     lowering.deliver(&results, &arguments, requests)?;
     Ok(lowering.graph)
 }
@@ -71,15 +68,20 @@ fn static_type(ty: &TensorType) -> Result<()> {
 struct Lowering<'a> {
     module: &'a Module,
     options: &'a PlanOptions,
+    isa: Isa,
+    watch: &'a Watch,
     needed: Needed,
     graph: Graph,
-    /// A function's values are those of its latest call.
+    /// The block that new tasks go to.
+    current: BlockId,
+    /// By value. A function's values are those of its latest call.
     values: Vec<Option<View>>,
-    immediates: HashMap<u128, usize>,
     constants: HashMap<BlobId, BufferId>,
-    /// For a widened weight, the halves that it was made from, in the same layout.
+    /// For a weight that was widened to `f32`, the narrow one that it came from, in the same layout.
     narrow_twins: HashMap<BufferId, (BufferId, DType)>,
-    source: Source,
+    /// The op being lowered.
+    provenance: Provenance,
+    /// How many ops there have been, counting a function's once for each call.
     ops: usize,
     depth: usize,
 }
@@ -87,63 +89,73 @@ struct Lowering<'a> {
 impl Lowering<'_> {
     /// The views of a region's results. One that is not needed is empty.
     fn region(&mut self, region: RegionId, arguments: &[View]) -> Result<Vec<View>> {
-        let (module, limits) = (self.module, &self.options.limits);
-        if self.depth > limits.nesting {
-            let limit = limits.nesting;
-            return Err(Error::over_limit(format!(
-                "calls and regions nest past the limit of {limit}"
-            )));
+        let (module, limit) = (self.module, self.options.limits.nesting);
+        if self.depth > limit {
+            let message = format!("calls and regions nest past the limit of {limit}");
+            return Err(Error::over_limit(message));
         }
         self.depth += 1;
-        let (region, caller) = (module.region(region), self.source);
+        let (region, caller) = (module.region(region), self.provenance);
         for (parameter, view) in region.parameters().iter().zip(arguments) {
-            self.values[parameter.index()] = Some(view.clone());
+            self.define(parameter, view.clone())?;
         }
         for &id in region.nodes() {
             if self.needed.node(id) {
                 self.node(module.node(id))?;
             }
         }
-        (self.depth, self.source) = (self.depth - 1, caller);
-        let view = |value: &plimsoll_ir::ValueId| self.values[value.index()].clone();
+        (self.depth, self.provenance) = (self.depth - 1, caller);
+        let view = |value: &ValueId| self.values[value.index()].clone();
         Ok(region.results().iter().map(|value| view(value).unwrap_or_default()).collect())
     }
 
-    fn node(&mut self, node: &Node) -> Result<()> {
-        self.ops += 1;
-        if self.ops > self.options.limits.ops {
-            let limit = self.options.limits.ops;
-            return Err(Error::over_limit(format!(
-                "the inlined program is over the limit of {limit} ops"
-            )));
+    /// The IR has checked each op against the declared types of its operands, and a symbolic size
+    /// passes those checks whatever it meets. They hold of the views only if every view has exactly
+    /// the type that was declared for it, a parameter's as much as a result's.
+    fn define(&mut self, value: ValueId, view: View) -> Result<()> {
+        let declared = self.module.ty(value);
+        if view.ty != *declared {
+            let Provenance { op, location } = self.provenance;
+            let wrong = || Error::invalid(format!("{} is given for {declared}", view.ty));
+            let error = static_type(declared).err().unwrap_or_else(wrong);
+            return Err(error.at(location.describe(op, |origin| self.module.origin(origin))));
         }
-        self.source = Source { op: node.op().name(), location: node.location() };
-        let view = |value: &plimsoll_ir::ValueId| self.values[value.index()].clone();
+        self.values[value.index()] = Some(view);
+        Ok(())
+    }
+
+    fn node(&mut self, node: &Node) -> Result<()> {
+        self.watch.check()?;
+        self.ops += 1;
+        let (module, limit) = (self.module, self.options.limits.ops);
+        if self.ops > limit {
+            let message = format!("the inlined program is over the limit of {limit} ops");
+            return Err(Error::over_limit(message));
+        }
+        self.provenance = Provenance { op: node.op().name(), location: node.location() };
+        let view = |value: &ValueId| self.values[value.index()].clone();
         let operands: Vec<_> = node.operands().iter().filter_map(view).collect();
-        let types: SmallVec<[_; 2]> = node.results().iter().map(|id| self.module.ty(id)).collect();
-        let module = self.module;
+        let types: SmallVec<[_; 2]> = node.results().iter().map(|id| module.ty(id)).collect();
         let place = |error: Error| error.at(module.describe(node));
         types.iter().copied().try_for_each(static_type).map_err(place)?;
         let results = match node.op() {
-            Op::While => self.repeat(node, &operands)?,
-            Op::Case => self.branch(node, &operands[0], &types)?,
+            Op::While => self.while_loop(node, &operands)?,
+            Op::Case => self.case(node, &operands[0], &types)?,
             Op::Call { callee, .. } => {
                 self.region(module.function(*callee).body(), &operands)?.into()
             }
             _ => self.leaf(node, &operands, &types).map_err(place)?,
         };
-        for (value, view) in node.results().iter().zip(results) {
-            self.values[value.index()] = Some(view);
-        }
-        Ok(())
+        node.results().iter().zip(results).try_for_each(|(value, view)| self.define(value, view))
     }
 
+    /// An op that is not control flow.
     fn leaf(&mut self, node: &Node, operands: &[View], types: &[&TensorType]) -> Result<Views> {
         Ok(match node.op() {
-            Op::CustomCall(call) => self.custom_call(call, operands, types)?,
+            Op::CustomCall(_) => self.custom_call(node.op(), operands, types)?,
             Op::ShapeAssertion(message) => {
-                let uses = operands.iter().map(|operand| operand.first_element()).collect();
-                self.emit(Work::Assert(message.clone()), uses);
+                let operands = operands.iter().map(View::first_element).collect();
+                self.emit(Work::Assert { operands, message: message.clone() });
                 smallvec![]
             }
             _ if types.iter().all(|ty| ty.elements() == 0) => {
@@ -152,7 +164,7 @@ impl Lowering<'_> {
             Op::Constant(literal) => smallvec![self.constant(literal)],
             Op::DimensionSize { axis } => {
                 let size = operands[0].shape()[*axis] as i32;
-                smallvec![self.splat(types[0], &size.to_le_bytes())]
+                smallvec![self.graph.splat(types[0], &size.to_le_bytes())]
             }
             Op::Reshape(shape) => smallvec![self.reshape(&operands[0], shape)?],
             _ => match self.tuned(node, operands, types)? {
@@ -202,59 +214,44 @@ impl Lowering<'_> {
 
     fn constant(&mut self, literal: &Literal) -> View {
         let Some(blob) = literal.blob() else {
-            return self.splat(literal.ty(), literal.element(0));
+            return self.graph.splat(literal.ty(), literal.element(0));
         };
         let buffer = *self.constants.entry(blob.id()).or_insert_with(|| {
-            self.graph.add_buffer(
-                literal.ty().clone(),
-                Home::Constant(blob.clone(), None),
-                self.source,
-            )
+            let class = StorageClass::Constant(blob.clone());
+            self.graph.add_buffer(literal.ty().clone(), class, self.provenance)
         });
-        View { buffer, layout: Layout::dense(literal.ty().shape()), ty: literal.ty().clone() }
+        View::row_major(buffer, literal.ty().clone())
     }
 
-    fn splat(&mut self, ty: &TensorType, element: &[u8]) -> View {
-        let mut bytes = [0; size_of::<u128>()];
-        bytes[..element.len()].copy_from_slice(element);
-        let bits = u128::from_ne_bytes(bytes);
-        let index = *self.immediates.entry(bits).or_insert_with(|| {
-            self.graph.immediates.push(bits);
-            self.graph.immediates.len() - 1
-        });
-        let layout = Layout::uniform(index * size_of::<u128>() / element.len(), ty.rank());
-        self.graph.buffers[IMMEDIATES].ty =
-            TensorType::new(DType::C128, [self.graph.immediates.len()]);
-        View { buffer: IMMEDIATES, layout, ty: ty.clone() }
+    /// A scalar zero.
+    fn zero(&mut self, dtype: DType) -> View {
+        self.graph.splat(&TensorType::scalar(dtype), &[0; 16][..dtype.width()])
     }
 
     /// The element that `view` repeats, if it is known.
     fn known_element(&self, view: &View) -> Option<&[u8]> {
-        let Use { offset, len, .. } = view.first_element();
-        let bytes = bytemuck::cast_slice(&self.graph.immediates);
-        (view.buffer == IMMEDIATES).then(|| &bytes[offset..][..len])
+        let is_known = view.buffer == BufferId::IMMEDIATES;
+        is_known.then(|| &self.graph.immediates.bytes()[view.first_element().bytes()])
     }
 
     /// A new dense tensor.
-    fn buffer(&mut self, ty: TensorType, home: Home) -> View {
+    fn buffer(&mut self, ty: TensorType, class: StorageClass) -> View {
         if ty.elements() == 0 {
             return View::empty(&ty);
         }
-        let buffer = self.graph.add_buffer(ty.clone(), home, self.source);
-        View { buffer, layout: Layout::dense(ty.shape()), ty }
+        View::row_major(self.graph.add_buffer(ty.clone(), class, self.provenance), ty)
     }
 
-    /// A new tensor in the arena, with its axes nested as in `order`.
-    fn ordered_buffer(&mut self, ty: TensorType, order: &[usize]) -> View {
-        View { layout: Layout::ordered(ty.shape(), order), ..self.buffer(ty, Home::Arena) }
+    fn temporary(&mut self, ty: TensorType) -> View {
+        self.buffer(ty, StorageClass::Temporary)
     }
 
-    fn label(&mut self) -> Label {
-        self.graph.labels += 1;
-        self.graph.labels - 1
+    /// A temporary with its axes nested as in `order`, outermost first.
+    fn ordered_temporary(&mut self, ty: TensorType, order: &[usize]) -> View {
+        View { layout: Layout::ordered(ty.shape(), order), ..self.temporary(ty) }
     }
 
-    fn emit(&mut self, work: Work, uses: SmallVec<[Use; 3]>) {
-        self.graph.tasks.push(Task { work, uses, sources: smallvec![self.source] });
+    fn emit(&mut self, work: Work) {
+        self.graph.blocks[self.current].tasks.push(Task::new(work, self.provenance));
     }
 }

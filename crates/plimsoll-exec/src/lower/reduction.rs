@@ -1,11 +1,18 @@
-//! Reductions and pooling, as loops that fold.
+//! Reductions and pooling, as loops whose sink combines the elements that go to one place.
+//!
+//! Pooling is a reduction of a sliding view. That view has an axis for the window's position and
+//! one for the element within it, and both move along the same axis of the input.
 
 use plimsoll_ir::Idiom;
 use plimsoll_ir::op::{BinaryOp, WindowAxis, free_axes};
 use plimsoll_kernels::{Expr, Loop, Reduction, Sink};
-use plimsoll_tensor::{DType, Dims, Result, TensorType, bf16, f16};
+use plimsoll_tensor::{DType, Dims, Result, TensorType};
 
-use super::{Lowering, View};
+use super::Lowering;
+use crate::graph::{View, Work};
+
+/// A reduction's op and initial value, and the type that it accumulates in.
+type Combiner = (Reduction, DType);
 
 impl Lowering<'_> {
     pub(super) fn reduce(
@@ -15,9 +22,9 @@ impl Lowering<'_> {
         operands: &[View],
         ty: &TensorType,
     ) -> Result<Option<View>> {
-        let Some(fold) = self.fold_of(idiom, operands, ty) else { return Ok(None) };
+        let Some(combiner) = self.combiner(idiom, operands, ty) else { return Ok(None) };
         let input = &operands[0];
-        self.fold(input, fold, &free_axes(input.ty.rank(), &[axes]), ty).map(Some)
+        self.reduce_to(input, combiner, &free_axes(input.ty.rank(), &[axes]), ty).map(Some)
     }
 
     pub(super) fn reduce_window(
@@ -30,7 +37,9 @@ impl Lowering<'_> {
         let input = &operands[0];
         let padded =
             || window.iter().zip(input.shape()).map(|(axis, &size)| axis.padding().padded(size));
-        // A general kernel runs a cumulative window in linear time, and pads without copying.
+        // JAX writes `cumsum` as a window as long as its axis. A loop would take quadratic time over
+        // that, and the general kernel takes linear time. It also stores no padding, which matters
+        // where the padded input would be many times the size of the real one.
         let is_cumulative = |(axis, &size): (&WindowAxis, &usize)| {
             size > 4 && axis.size >= size && axis.positions(size) >= size as i128
         };
@@ -38,7 +47,7 @@ impl Lowering<'_> {
         if is_sparse || window.iter().zip(input.shape()).any(is_cumulative) {
             return Ok(None);
         }
-        let Some(fold) = self.fold_of(idiom, operands, ty) else { return Ok(None) };
+        let Some(combiner) = self.combiner(idiom, operands, ty) else { return Ok(None) };
         let padding: Vec<_> = window.iter().map(WindowAxis::padding).collect();
         let padded = self.pad(input, &operands[1], &padding);
         let step = |axis: usize, by: usize| padded.stride(axis).wrapping_mul(by as isize);
@@ -46,47 +55,49 @@ impl Lowering<'_> {
         let positions = axes.clone().map(|(at, axis)| (ty.shape()[at], step(at, axis.stride)));
         let taps = axes.map(|(at, axis)| (axis.size, step(at, axis.window_dilation)));
         let windows = padded.with_axes(positions.chain(taps));
-        self.fold(&windows, fold, &(0..ty.rank()).collect::<Dims>(), ty).map(Some)
+        self.reduce_to(&windows, combiner, &(0..ty.rank()).collect::<Dims>(), ty).map(Some)
     }
 
-    /// The fold, and the type that it works in.
-    fn fold_of(
-        &self,
-        idiom: Idiom,
-        operands: &[View],
-        ty: &TensorType,
-    ) -> Option<(Reduction, DType)> {
+    /// The sum of all the elements of `view`, which are `f32` or `f64`.
+    pub(super) fn sum_all(&mut self, view: &View) -> Result<View> {
+        let reduction = sum(view.dtype()).expect("floats have a fused sum");
+        self.reduce_to(view, (reduction, view.dtype()), &[], &TensorType::scalar(view.dtype()))
+    }
+
+    /// `None` unless the region is one op that a fused loop can reduce by, from a known value.
+    fn combiner(&self, idiom: Idiom, operands: &[View], ty: &TensorType) -> Option<Combiner> {
         let (Idiom::Binary(op), [input, initial]) = (idiom, operands) else { return None };
         let initial = self.known_element(initial).filter(|_| input.dtype() == ty.dtype())?;
-        let widened = match ty.dtype() {
-            DType::F16 => bytemuck::pod_read_unaligned::<f16>(initial).to_f32(),
-            DType::BF16 => bytemuck::pod_read_unaligned::<bf16>(initial).to_f32(),
-            dtype => return Some((Reduction::new(op, dtype, initial)?, dtype)),
-        };
-        Some((Reduction::new(op, DType::F32, &widened.to_ne_bytes())?, DType::F32))
+        let (dtype, wide) = (ty.dtype(), ty.dtype().compute_type());
+        if dtype == wide {
+            return Some((Reduction::new(op, dtype, initial)?, dtype));
+        }
+        // A narrow float accumulates in a wide one, and is rounded once at the end.
+        let widened = wide.float_bits(dtype.read_float(initial)).to_le_bytes();
+        Some((Reduction::new(op, wide, &widened[..wide.width()])?, wide))
     }
 
-    /// Folds all the axes of `input` but `kept`.
-    fn fold(
+    /// Reduces all the axes of `input` but `kept`.
+    fn reduce_to(
         &mut self,
         input: &View,
-        (fold, dtype): (Reduction, DType),
+        (reduction, dtype): Combiner,
         kept: &[usize],
         ty: &TensorType,
     ) -> Result<View> {
         let order = input.transpose(kept).layout.order();
-        let result = self.ordered_buffer(ty.with_dtype(dtype), &order);
+        let result = self.ordered_temporary(ty.with_dtype(dtype), &order);
         let mut body = Loop { shape: input.shape().into(), ..Loop::default() };
         let element = body.push(Expr::Load(input.access()));
         let value = body.convert(element, input.dtype(), dtype);
         let to = result.broadcast(input.shape(), kept).access();
-        body.sinks.push(Sink { value, to, reduction: Some(fold) });
-        self.emit_loop(body);
+        body.sinks.push(Sink { value, to, reduction: Some(reduction) });
+        self.emit(Work::Loop(Box::new(body)));
         self.convert(&result, ty.dtype())
     }
 }
 
-/// The fold that sums `dtype` from zero.
+/// The reduction that sums `dtype` from zero.
 pub(super) fn sum(dtype: DType) -> Option<Reduction> {
     Reduction::new(BinaryOp::Add, dtype, &[0; 16][..dtype.width()])
 }

@@ -1,126 +1,213 @@
-//! When each buffer holds a value that will be read.
+//! Live ranges: when each buffer holds a value that will be read.
 //!
-//! Lives are ranges of the flat task list, so what exclusive branches make overlaps in memory by
-//! itself. What enters a loop from outside lives until the last iteration ends. What dies in a
-//! branch is also dead in the rest of each earlier branch, which may then update it in place.
+//! A range is a span of [program points](crate::graph::Point), from a write to the last read of
+//! what it wrote. A copy gives its target a new value, and so starts a new range. Branches are
+//! numbered one after the other, so what two of them make can share memory with no more thought.
+//! Loops and branches each need one more rule.
+//!
+//! **A value from outside a loop lives until the loop ends,** since the next iteration reads it
+//! again. The loop's own carries are the exception, since the next iteration reads a new value. So
+//! a carry has a *hole*, from its last read to the copy that ends the body, and that hole is what
+//! lets its next value be computed in the same place:
+//!
+//! ```text
+//!                          %w   %carry  %next
+//! copy %x -> %carry         │     ┬
+//! while {…} do {            │     │
+//!   %next = %carry * %w     │     ┴       ┬
+//!   …                       │             │
+//!   copy %next -> %carry    │     ┬       ┴
+//! }                         ┴     │
+//! ```
+//!
+//! **A value that dies in a branch has a hole at the end of each earlier branch,** since a run that
+//! takes the earlier one skips the later. That lets any branch update the value in place:
+//!
+//! ```text
+//!                          %cache
+//! case %i {                  │
+//!   copy %cache -> %a        ┴
+//!   …updates %a…
+//! } or {                     ┬
+//!   copy %cache -> %b        ┴
+//! }
+//! ```
 
-use std::collections::HashMap;
-use std::ops::Range;
+use std::ops::RangeInclusive;
 
-use super::Life;
-use crate::graph::{Graph, Mode, Work};
+use plimsoll_tensor::{Result, Watch};
+use smallvec::SmallVec;
 
-/// For each buffer, its lives in order.
-pub(super) fn lives(graph: &Graph) -> Vec<Vec<Life>> {
-    let flow = Flow::new(graph);
-    let mut lives = vec![Vec::<Life>::new(); graph.buffers.len()];
-    // For each buffer, how far its life had to reach after each use.
-    let mut reaches = vec![Vec::new(); graph.buffers.len()];
-    // The first and last task of each loop around this one, outermost first.
-    let mut around = Vec::<(usize, usize)>::new();
-    for (position, task) in graph.tasks.iter().enumerate() {
-        around.retain(|&(_, end)| end >= position);
-        around.extend(flow.loops.get(&position).map(|&end| (position, end)));
-        for used in &task.uses {
-            let (buffer, lives) = (used.buffer, &mut lives[used.buffer]);
-            if lives.is_empty() || (used.mode == Mode::Write && matches!(task.work, Work::Copy)) {
-                let first = if used.mode == Mode::Write { position } else { 0 };
-                lives.push(Life { first, last: position, buffer });
-            }
-            let life = lives.last_mut().expect("a life was just started");
-            let enters = |&&(start, end): &&(usize, usize)| {
-                let is_from_outside =
-                    life.first < start || !graph.buffers[buffer].home.is_in_arena();
-                is_from_outside && flow.carried_until[buffer] != Some(end)
-            };
-            life.last = life.last.max(around.iter().find(enters).map_or(position, |&(_, end)| end));
-            reaches[buffer].extend(flow.branch_of[life.last].map(|_| life.last));
-        }
+use super::LiveRange;
+use crate::graph::{BufferId, Graph, Point, Table, Task, Work};
+
+/// One buffer's ranges, in order.
+pub(super) type Ranges = SmallVec<[LiveRange; 1]>;
+
+pub(super) fn live_ranges(
+    graph: &Graph,
+    points: &[Point<'_>],
+    watch: &Watch,
+) -> Result<Table<BufferId, Ranges>> {
+    let buffers = graph.buffers.map(|_, _| History::default());
+    let mut liveness = Liveness { graph, buffers, loops: Vec::new() };
+    let branches = Branches::new(points);
+    for (now, &point) in points.iter().enumerate() {
+        watch.check()?;
+        liveness.visit(now, point);
     }
-
-    for ((buffer, lives), reaches) in graph.buffers.iter().zip(&mut lives).zip(&reaches) {
-        // The caller reads what is outside the arena after the last task.
-        if let Some(life) = lives.last_mut().filter(|_| !buffer.home.is_in_arena()) {
-            life.last = usize::MAX;
+    Ok(liveness.buffers.map(|buffer, history| {
+        let mut ranges = history.ranges.clone();
+        // The caller reads its own buffers after the run.
+        if let Some(range) = ranges.last_mut().filter(|_| graph.buffers[buffer].class.is_external())
+        {
+            range.last = points.len() - 1;
         }
-        if !reaches.is_empty() {
-            *lives = lives.iter().flat_map(|&life| flow.without_dead_ends(life, reaches)).collect();
-        }
-    }
-    lives
+        ranges.into_iter().flat_map(|range| branches.cut_holes(range, &history.uses)).collect()
+    }))
 }
 
-/// The loops and branches of a graph.
-struct Flow {
-    /// The last task of each loop, by its first. A kernel's regions run many times, and so are one.
-    loops: HashMap<usize, usize>,
-    /// For a loop's carry, the loop's last task.
-    carried_until: Vec<Option<usize>>,
-    branches: Vec<Branch>,
-    /// The innermost branch around each task.
-    branch_of: Vec<Option<usize>>,
+struct Liveness<'g> {
+    graph: &'g Graph,
+    buffers: Table<BufferId, History>,
+    /// Those around the present point, the innermost last.
+    loops: Vec<OpenLoop>,
+}
+
+#[derive(Default)]
+struct History {
+    ranges: Ranges,
+    /// Every point that has needed it, in order.
+    uses: SmallVec<[usize; 2]>,
+    /// If it is a carry, the point at which its loop starts.
+    carried_by: Option<usize>,
+}
+
+/// A `while`, or a kernel that runs its regions again and again.
+struct OpenLoop {
+    start: usize,
+    /// What it reads that was written before it.
+    captured: Vec<BufferId>,
+}
+
+impl Liveness<'_> {
+    fn visit(&mut self, now: usize, point: Point<'_>) {
+        for used in self.graph.uses_at(point) {
+            let is_copy = matches!(point, Point::Start(Task { work: Work::Copy { .. }, .. }));
+            let ranges = &mut self.buffers[used.buffer].ranges;
+            if ranges.is_empty() || (is_copy && used.writes()) {
+                // What is read before any write is the caller's, and was there from the start.
+                let first = if used.reads() { 0 } else { now };
+                ranges.push(LiveRange { first, last: now, buffer: used.buffer });
+            }
+            self.keep_until(now, used.buffer);
+        }
+        match point {
+            Point::Start(Task { work: Work::While { body, .. }, .. }) => {
+                for carry in &self.graph.blocks[*body].yields {
+                    self.buffers[carry.buffer].carried_by = Some(now);
+                }
+                self.loops.push(OpenLoop { start: now, captured: Vec::new() });
+            }
+            // The kernel holds all its operands while its regions run.
+            Point::Start(task @ Task { work: Work::Call(_), .. }) if !task.blocks().is_empty() => {
+                let captured = task.uses().iter().map(|used| used.buffer).collect();
+                self.loops.push(OpenLoop { start: now, captured });
+            }
+            // The loop may end here, and then its carries are its results.
+            Point::Leave(Some(Task { work: Work::While { condition, body }, .. }), block)
+                if block == *condition =>
+            {
+                for carry in &self.graph.blocks[*body].yields {
+                    self.keep_until(now, carry.buffer);
+                }
+            }
+            Point::Finish(Task { work: Work::While { .. } | Work::Call(_), .. }) => {
+                let mut captured = self.loops.pop().expect("it was started").captured;
+                captured.sort_unstable();
+                captured.dedup();
+                // That is a use in the next loop out, which may capture the value in turn.
+                captured.into_iter().for_each(|buffer| self.keep_until(now, buffer));
+            }
+            _ => {}
+        }
+    }
+
+    /// Extends the buffer's latest range to `now`.
+    fn keep_until(&mut self, now: usize, buffer: BufferId) {
+        let history = &mut self.buffers[buffer];
+        // An empty carry has no bytes, and so no range.
+        let Some(range) = history.ranges.last_mut() else { return };
+        range.last = now;
+        history.uses.push(now);
+        if let Some(inner) = self.loops.last_mut()
+            && range.first < inner.start
+            && history.carried_by != Some(inner.start)
+        {
+            inner.captured.push(buffer);
+        }
+    }
+}
+
+/// Where the branches are among the points.
+struct Branches {
+    all: Vec<Branch>,
+    /// For each point, the innermost branch that it is in.
+    around: Vec<Option<usize>>,
 }
 
 struct Branch {
-    tasks: Range<usize>,
-    switch: usize,
-    /// The branch before it in the same switch.
-    earlier: Option<usize>,
+    points: RangeInclusive<usize>,
+    /// The point at which its `case` starts.
+    case: usize,
+    /// The branch before it in that `case`.
+    previous: Option<usize>,
 }
 
-impl Flow {
-    fn new(graph: &Graph) -> Self {
-        let mut labels = vec![0; graph.labels];
-        for (position, task) in graph.tasks.iter().enumerate() {
-            if let Work::Label(label) = task.work {
-                labels[label] = position;
-            }
-        }
-        let mut flow = Self {
-            loops: HashMap::new(),
-            carried_until: vec![None; graph.buffers.len()],
-            branches: Vec::new(),
-            branch_of: vec![None; graph.tasks.len()],
-        };
-        for (position, task) in graph.tasks.iter().enumerate() {
-            match &task.work {
-                Work::Repeat(start) => {
-                    flow.loops.insert(labels[*start], position);
-                    task.reads().for_each(|carry| flow.carried_until[carry] = Some(position));
+impl Branches {
+    fn new(points: &[Point<'_>]) -> Self {
+        let (mut all, mut around) = (Vec::<Branch>::new(), Vec::with_capacity(points.len()));
+        // For each `case` around this point: where it starts, and its latest branch.
+        let mut cases = Vec::<(usize, Option<usize>)>::new();
+        let is_case = |task: &Task| matches!(task.work, Work::Case { .. });
+        for (now, &point) in points.iter().enumerate() {
+            match (point, cases.last_mut()) {
+                (Point::Enter(Some(task), _), Some((case, latest))) if is_case(task) => {
+                    let previous = latest.replace(all.len());
+                    all.push(Branch { points: now..=now, case: *case, previous });
                 }
-                Work::Call(call) => flow.loops.extend(call.end.map(|end| (position, labels[end]))),
-                Work::Switch(bounds) => {
-                    let mut earlier = None;
-                    for &[start, end] in bounds.array_windows() {
-                        let (tasks, index) = (labels[start]..labels[end], flow.branches.len());
-                        flow.branch_of[tasks.clone()].fill(Some(index));
-                        flow.branches.push(Branch { tasks, switch: position, earlier });
-                        earlier = Some(index);
-                    }
+                (Point::Leave(Some(task), _), Some(&mut (_, Some(latest)))) if is_case(task) => {
+                    all[latest].points = *all[latest].points.start()..=now;
                 }
+                (Point::Finish(task), _) if is_case(task) => drop(cases.pop()),
                 _ => {}
             }
+            around.push(cases.last().and_then(|&(_, latest)| latest));
+            if matches!(point, Point::Start(task) if is_case(task)) {
+                cases.push((now, None));
+            }
         }
-        flow
+        Self { all, around }
     }
 
-    /// `life` in pieces, in order, less the ends of the branches before those in which it ends.
-    fn without_dead_ends(&self, mut life: Life, reaches: &[usize]) -> Vec<Life> {
-        let mut pieces = Vec::new();
-        let mut around = self.branch_of.get(life.last).copied().flatten();
+    /// `range` in pieces, less the end of each branch before the one in which it dies.
+    fn cut_holes(&self, mut range: LiveRange, uses: &[usize]) -> Ranges {
+        let mut pieces = Ranges::new();
+        let mut around = self.around[range.last];
+        // From the innermost `case` outwards, as long as the value is older than the `case`.
         while let Some(mut branch) =
-            around.map(|at| &self.branches[at]).filter(|branch| branch.switch >= life.first)
+            around.map(|at| &self.all[at]).filter(|it| range.first < it.case)
         {
-            while let Some(earlier) = branch.earlier {
-                branch = &self.branches[earlier];
-                pieces.push(Life { first: branch.tasks.end, ..life });
-                let before_end =
-                    &reaches[..reaches.partition_point(|&reach| reach < branch.tasks.end)];
-                life.last = before_end.last().map_or(0, |&reach| reach).max(branch.tasks.start);
+            while let Some(previous) = branch.previous {
+                pieces.push(LiveRange { first: *branch.points.start(), ..range });
+                branch = &self.all[previous];
+                let earlier_uses =
+                    &uses[..uses.partition_point(|used| used <= branch.points.end())];
+                range.last = earlier_uses.last().copied().unwrap_or(0).max(*branch.points.start());
             }
-            around = self.branch_of[branch.switch];
+            around = self.around[branch.case];
         }
-        pieces.push(life);
+        pieces.push(range);
         pieces.reverse();
         pieces
     }

@@ -1,106 +1,96 @@
-//! Gives every buffer its place.
+//! Gives every buffer an address. This is register allocation, with bytes for registers.
 //!
-//! [`liveness`] finds when each buffer holds something that will be read. [`share`] joins buffers
-//! that are copied or computed into one another, which removes the copy or works in place. [`place`]
-//! packs what is left into the arena. [`check`] shares no code with them, and proves the outcome.
+//! 1. [`liveness`] finds the live ranges of each buffer: when it holds something that will be read.
+//! 2. [`coalesce`] gives one allocation to buffers that are copied or computed into one another,
+//!    where their live ranges allow. That removes the copy, or has the task work in place.
+//! 3. [`place`] packs the allocations into the arena.
+//!
+//! [`verify`](crate::verify) checks the outcome, and uses nothing of this module.
 
-mod check;
+mod coalesce;
 mod liveness;
+mod occupancy;
 mod place;
-mod share;
-#[cfg(test)]
-mod sketch;
 
-pub(crate) use check::check;
+use plimsoll_tensor::{Error, Result, Watch};
 
-use crate::graph::{BufferId, Graph};
+use crate::graph::{Address, BufferId, Graph};
 
+/// The arena over time.
 #[derive(Debug)]
-pub(crate) struct Memory {
-    /// For each buffer that a task uses.
-    pub(crate) addresses: Vec<Option<Address>>,
-    pub(crate) arena_bytes: usize,
-    /// What is in the arena, once for each set of buffers that share a place.
-    pub(crate) tenants: Vec<Tenant>,
+pub(crate) struct Timeline {
+    pub(crate) allocations: Vec<Allocation>,
+    /// How many program points there are.
+    points: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Address {
-    Arena(usize),
-    /// In this buffer's home, which is outside the arena.
-    Outside(BufferId),
-}
-
+/// A place in the arena, which one or more buffers of one size have in turn.
 #[derive(Debug)]
-pub(crate) struct Tenant {
+pub(crate) struct Allocation {
     pub(crate) bytes: usize,
     pub(crate) offset: usize,
-    pub(crate) lives: Vec<Life>,
+    /// In order. Between them, others may use the bytes.
+    pub(crate) ranges: Vec<LiveRange>,
 }
 
-/// The tasks, both included, from one that gives a buffer a value to the last that needs it.
+/// From the [point](crate::graph::Point) that gives a buffer a value to the last that needs it,
+/// both included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Life {
+pub(crate) struct LiveRange {
     pub(crate) first: usize,
     pub(crate) last: usize,
     pub(crate) buffer: BufferId,
 }
 
-impl Memory {
-    pub(crate) fn plan(graph: &Graph) -> Self {
-        let mut addresses = vec![None; graph.buffers.len()];
-        let mut tenants = Vec::new();
-        for (leader, lives) in share::share(graph, liveness::lives(graph)) {
-            if graph.buffers[leader].home.is_in_arena() {
-                tenants.push(Tenant { bytes: graph.bytes(leader), offset: 0, lives });
-            } else {
-                lives
-                    .iter()
-                    .for_each(|life| addresses[life.buffer] = Some(Address::Outside(leader)));
-            }
-        }
-        let arena_bytes = place::place(&mut tenants, graph.tasks.len());
-        for tenant in &tenants {
-            tenant
-                .lives
-                .iter()
-                .for_each(|life| addresses[life.buffer] = Some(Address::Arena(tenant.offset)));
-        }
-        Self { addresses, arena_bytes, tenants }
-    }
+/// Sets the address of each buffer that is used, and the arena's size.
+pub(crate) fn plan(graph: &mut Graph, watch: &Watch) -> Result<Timeline> {
+    let points = graph.points();
+    let ranges = liveness::live_ranges(graph, &points, watch)?;
+    let sets = coalesce::coalesce(graph, &points, ranges, watch)?;
+    let mut timeline = Timeline { allocations: Vec::new(), points: points.len() };
 
-    /// The bytes of the arena that are alive during each task.
-    pub(crate) fn live_bytes(&self, tasks: usize) -> Vec<usize> {
-        let mut changes = vec![0_i128; tasks + 1];
-        for Tenant { bytes, lives, .. } in &self.tenants {
-            // Where one life takes over from another, the bytes count once.
-            let mut counted_until = 0;
-            for life in lives {
-                changes[life.first.max(counted_until)] += *bytes as i128;
-                counted_until = life.last + 1;
-                changes[counted_until] -= *bytes as i128;
-            }
+    for (leader, ranges) in sets {
+        if graph.buffers[leader].class.is_external() {
+            set_address(graph, &ranges, Address::External(leader));
+        } else {
+            timeline.allocations.push(Allocation { bytes: graph.bytes(leader), offset: 0, ranges });
         }
-        let running = changes[..tasks].iter().scan(0, |live, change| {
-            *live += change;
-            Some(usize::try_from(*live).unwrap_or(usize::MAX))
-        });
-        running.collect()
     }
+    graph.arena_bytes = place::place(&mut timeline.allocations, watch)?;
+    if graph.arena_bytes > isize::MAX.unsigned_abs() {
+        return Err(Error::over_limit("the arena would be larger than any address space"));
+    }
+    for Allocation { offset, ranges, .. } in &timeline.allocations {
+        set_address(graph, ranges, Address::Arena(*offset));
+    }
+    Ok(timeline)
 }
 
-#[cfg(test)]
-mod tests {
-    use super::sketch::{call, copy, graph};
-    use super::*;
-    use crate::graph::Mode::{Read, Write};
+fn set_address(graph: &mut Graph, ranges: &[LiveRange], address: Address) {
+    ranges.iter().for_each(|range| graph.buffers[range.buffer].address = Some(address));
+}
 
-    #[test]
-    fn bytes_are_alive_from_their_write_to_their_last_read_and_count_once_across_a_copy() {
-        let kernel = |from, to| call(&[(from, Read), (to, Write)], None);
-        let graph = graph(vec![kernel(0, 2), copy(2, 3), kernel(3, 4), kernel(4, 1), kernel(0, 1)]);
-        let memory = Memory::plan(&graph);
-        assert_eq!(memory.live_bytes(5), [16, 16, 32, 16, 0]);
-        assert_eq!(memory.arena_bytes, 32);
+impl Timeline {
+    /// The bytes of the arena that are live at each point.
+    pub(crate) fn live_bytes(&self) -> Vec<usize> {
+        let (mut gained, mut lost) = (vec![0; self.points], vec![0; self.points]);
+        for Allocation { bytes, ranges, .. } in &self.allocations {
+            // Where one range takes over from another at a single point, the bytes count once.
+            let mut uncounted = 0;
+            for range in ranges {
+                if range.last >= uncounted {
+                    gained[range.first.max(uncounted)] += bytes;
+                    lost[range.last] += bytes;
+                    uncounted = range.last + 1;
+                }
+            }
+        }
+        let mut live = 0;
+        let at_point = |(gained, lost): (usize, usize)| {
+            let during = live + gained;
+            live = during - lost;
+            during
+        };
+        gained.into_iter().zip(lost).map(at_point).collect()
     }
 }

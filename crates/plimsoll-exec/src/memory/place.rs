@@ -1,90 +1,85 @@
-//! Packs tenants into the arena: each in turn at the lowest offset that is free for all its lives.
+//! Packs allocations into the arena: each in turn at the lowest offset that is free for all its
+//! live ranges. The best packing is NP-hard to find, but this one, first fit by decreasing size, is
+//! nearly always at or near the most bytes that are live at once, which no packing can beat.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
-use super::Tenant;
+use plimsoll_tensor::{Buffer, Result, Watch};
+use smallvec::SmallVec;
 
-const LINE: usize = plimsoll_tensor::Buffer::ALIGNMENT;
-/// The timeline is indexed in at most this many stretches.
-const STRETCHES: usize = 1024;
-/// Comparisons after which the tenants that are left go on top of their stretches, untried.
-const EFFORT: usize = 20_000_000;
+use super::Allocation;
+use super::occupancy::Occupancy;
+
+/// With more allocations than this only the first order is tried, to keep start-up short.
+const MOST_FOR_EVERY_ORDER: usize = 4096;
+
+/// The orders that are tried, as a priority from an allocation's bytes and how long it lives.
+/// Largest first is usually tight. Where it is not, one of the others tends to be.
+const ORDERS: [fn(u128, u128) -> u128; 3] = [
+    |bytes, duration| bytes << 64 | duration,
+    |bytes, duration| bytes * duration,
+    |bytes, duration| duration << 64 | bytes,
+];
+
+type Spans = SmallVec<[RangeInclusive<usize>; 1]>;
 
 /// Sets each offset, and returns the arena's size.
-pub(super) fn place(tenants: &mut [Tenant], tasks: usize) -> usize {
-    let span =
-        |tenant: &Tenant| tenant.lives[tenant.lives.len() - 1].last - tenant.lives[0].first + 1;
-    // Largest first is nearly always tight. Where it is not, one of the others tends to be.
-    let orders: [fn(&Tenant, usize) -> u128; 3] = [
-        |tenant, span| (tenant.bytes as u128) << 64 | span as u128,
-        |tenant, span| tenant.bytes as u128 * span as u128,
-        |tenant, span| (span as u128) << 64 | tenant.bytes as u128,
-    ];
-    let attempts =
-        orders.into_iter().take(if tenants.len() > 4096 { 1 } else { 3 }).map(|priority| {
-            let mut order: Vec<_> = (0..tenants.len()).collect();
-            order.sort_by_cached_key(|&index| {
-                Reverse(priority(&tenants[index], span(&tenants[index])))
-            });
-            first_fit(tenants, &order, tasks)
+pub(super) fn place(allocations: &mut [Allocation], watch: &Watch) -> Result<usize> {
+    let (spans, times) = compress_time(allocations);
+    let orders = if allocations.len() > MOST_FOR_EVERY_ORDER { &ORDERS[..1] } else { &ORDERS };
+    let mut best: Option<(usize, Vec<usize>)> = None;
+    for priority in orders {
+        let mut order: Vec<_> = (0..allocations.len()).collect();
+        order.sort_by_key(|&index| {
+            let Allocation { bytes, ranges, .. } = &allocations[index];
+            let duration = ranges[ranges.len() - 1].last - ranges[0].first + 1;
+            Reverse(priority(*bytes as u128, duration as u128))
         });
-    let (bytes, offsets) = attempts.min_by_key(|(bytes, _)| *bytes).expect("there was an attempt");
-    tenants.iter_mut().zip(offsets).for_each(|(tenant, offset)| tenant.offset = offset);
-    bytes
-}
 
-#[derive(Clone, Copy)]
-struct Taken {
-    bytes: (usize, usize),
-    first: usize,
-    last: usize,
-}
-
-#[derive(Clone, Default)]
-struct Stretch {
-    taken: Vec<Taken>,
-    top: usize,
-}
-
-fn first_fit(tenants: &[Tenant], order: &[usize], tasks: usize) -> (usize, Vec<usize>) {
-    let length = tasks.div_ceil(STRETCHES).max(32);
-    let mut stretches = vec![Stretch::default(); tasks.div_ceil(length)];
-    let (mut offsets, mut size, mut effort) = (vec![0; tenants.len()], 0, 0);
-    let mut neighbours = Vec::new();
-    for &index in order {
-        let Tenant { bytes, lives, .. } = &tenants[index];
-        neighbours.clear();
-        for life in lives {
-            for stretch in &stretches[life.first / length..=life.last / length] {
-                if effort > EFFORT {
-                    neighbours.push((0, stretch.top));
-                    continue;
-                }
-                effort += stretch.taken.len();
-                let meets = |taken: &&Taken| taken.first <= life.last && life.first <= taken.last;
-                neighbours.extend(stretch.taken.iter().filter(meets).map(|taken| taken.bytes));
-            }
+        let (mut occupancy, mut offsets, mut size) =
+            (Occupancy::new(times), vec![0; order.len()], 0);
+        for index in order {
+            watch.check()?;
+            let bytes = allocations[index].bytes;
+            // A whole cache line for anything as large, so that vectors do not straddle two.
+            let alignment = bytes.min(Buffer::ALIGNMENT).next_power_of_two();
+            let offset = occupancy.first_fit(&spans[index], bytes, alignment);
+            // The padding is taken too, or neighbours would leave a gap and be separate intervals.
+            let taken = offset..offset.saturating_add(bytes.next_multiple_of(alignment));
+            spans[index].iter().for_each(|span| occupancy.take(span, &taken));
+            (offsets[index], size) = (offset, size.max(offset.saturating_add(bytes)));
         }
-        neighbours.sort_unstable();
-        let alignment = (*bytes).min(LINE).next_power_of_two();
-        let mut offset = 0_usize;
-        for &(start, end) in &neighbours {
-            if offset.saturating_add(*bytes) <= start {
-                break;
-            }
-            offset = offset.max(end.checked_next_multiple_of(alignment).unwrap_or(usize::MAX));
+        if best.as_ref().is_none_or(|(least, _)| size < *least) {
+            best = Some((size, offsets));
         }
-        let end = offset.saturating_add(*bytes);
-        for life in lives {
-            for stretch in &mut stretches[life.first / length..=life.last / length] {
-                let taken = Taken { bytes: (offset, end), first: life.first, last: life.last };
-                stretch.taken.extend((effort <= EFFORT).then_some(taken));
-                stretch.top = stretch.top.max(end);
-            }
-        }
-        (offsets[index], size) = (offset, size.max(end));
     }
-    (size, offsets)
+    let (size, offsets) = best.expect("an order was tried");
+    allocations.iter_mut().zip(offsets).for_each(|(allocation, offset)| allocation.offset = offset);
+    Ok(size)
+}
+
+/// Each allocation's ranges on a shorter clock, and how many ticks that clock has. If two ranges
+/// overlap they do so where the later one starts, so only the starts need to be told apart.
+fn compress_time(allocations: &[Allocation]) -> (Vec<Spans>, usize) {
+    let ranges = allocations.iter().flat_map(|allocation| &allocation.ranges);
+    let mut starts: Vec<_> = ranges.map(|range| range.first).collect();
+    starts.sort_unstable();
+    starts.dedup();
+    let tick = |point: usize| starts.partition_point(|&start| start <= point) - 1;
+    let spans_of = |allocation: &Allocation| {
+        let mut spans = Spans::new();
+        for range in &allocation.ranges {
+            // Ranges that follow each other with no tick between them are one span.
+            let (first, last) = (tick(range.first), tick(range.last));
+            match spans.last_mut().filter(|before| before.end() + 1 >= first) {
+                Some(before) => *before = *before.start()..=last.max(*before.end()),
+                None => spans.push(first..=last),
+            }
+        }
+        spans
+    };
+    (allocations.iter().map(spans_of).collect(), starts.len())
 }
 
 #[cfg(test)]
@@ -93,34 +88,48 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::memory::Life;
+    use crate::graph::BufferId;
+    use crate::memory::{LiveRange, Timeline};
 
-    fn tenant(bytes: usize, first: usize, last: usize) -> Tenant {
-        Tenant { bytes, offset: 0, lives: vec![Life { first, last, buffer: 0 }] }
+    const LINE: usize = Buffer::ALIGNMENT;
+
+    fn allocation(bytes: usize, spans: &[[usize; 2]]) -> Allocation {
+        let range =
+            |&[first, last]: &[usize; 2]| LiveRange { first, last, buffer: BufferId::IMMEDIATES };
+        Allocation { bytes, offset: 0, ranges: spans.iter().map(range).collect() }
     }
 
-    /// Places the tenants, and checks that those that meet in time are apart.
-    fn arena_for(tenants: &mut [Tenant]) -> usize {
-        let tasks = tenants.iter().map(|tenant| tenant.lives[0].last + 1).max().unwrap();
-        let arena = place(tenants, tasks);
-        tenants.sort_by_key(|tenant| tenant.offset);
-        for (index, lower) in tenants.iter().enumerate() {
+    fn meet(one: &Allocation, other: &Allocation) -> bool {
+        one.ranges
+            .iter()
+            .any(|a| other.ranges.iter().any(|b| a.first <= b.last && b.first <= a.last))
+    }
+
+    /// Places the allocations, and checks that those that meet in time are apart.
+    fn arena_for(allocations: &mut [Allocation]) -> usize {
+        let arena = place(allocations, Watch::never()).unwrap();
+        allocations.sort_by_key(|allocation| allocation.offset);
+        for (index, lower) in allocations.iter().enumerate() {
             assert_eq!(lower.offset % lower.bytes.next_power_of_two().min(LINE), 0);
             let end = lower.offset + lower.bytes;
-            for upper in tenants[index + 1..].iter().take_while(|upper| upper.offset < end) {
-                let (a, b) = (lower.lives[0], upper.lives[0]);
-                assert!(a.last < b.first || b.last < a.first, "{lower:?} meets {upper:?}");
+            for upper in allocations[index + 1..].iter().take_while(|upper| upper.offset < end) {
+                assert!(!meet(lower, upper), "{lower:?} meets {upper:?}");
             }
         }
-        assert_eq!(tenants.iter().map(|tenant| tenant.offset + tenant.bytes).max(), Some(arena));
+        assert_eq!(allocations.iter().map(|it| it.offset + it.bytes).max(), Some(arena));
         arena
     }
 
     proptest! {
         #[test]
-        fn tenants_that_meet_in_time_are_apart(lives in vec([1..300_usize, 0..200, 0..60], 1..40)) {
-            let tenants = lives.iter().map(|&[bytes, at, more]| tenant(bytes, at, at + more));
-            arena_for(&mut Vec::from_iter(tenants));
+        fn allocations_that_meet_in_time_are_apart(
+            all in vec([1..300_usize, 0..200, 0..60, 0..40, 0..20], 1..40)
+        ) {
+            let with_a_hole = |&[bytes, start, first, hole, second]: &[usize; 5]| {
+                let again = start + first + hole;
+                allocation(bytes, &[[start, start + first], [again, again + second]])
+            };
+            arena_for(&mut Vec::from_iter(all.iter().map(with_a_hole)));
         }
     }
 
@@ -129,24 +138,53 @@ mod tests {
     fn the_tightest_order_is_kept() {
         let by_size = [[3, 4, 6], [2, 3, 5], [4, 3, 3], [5, 1, 4]];
         let by_area = [[6, 4, 6], [2, 3, 6], [6, 2, 2], [4, 2, 3]];
-        let by_span = [[5, 4, 4], [3, 1, 4], [6, 1, 3], [3, 4, 4]];
-        let lines = [by_size, by_area, by_span].map(|lives| {
-            arena_for(&mut lives.map(|[lines, first, last]| tenant(lines * LINE, first, last)))
-                / LINE
+        let by_duration = [[5, 4, 4], [3, 1, 4], [6, 1, 3], [3, 4, 4]];
+        let lines = [by_size, by_area, by_duration].map(|all| {
+            arena_for(
+                &mut all.map(|[lines, first, last]| allocation(lines * LINE, &[[first, last]])),
+            )
         });
-        assert_eq!(lines, [11, 10, 11]);
+        assert_eq!(lines, [11 * LINE, 10 * LINE, 11 * LINE]);
+    }
+
+    #[test]
+    fn a_hole_is_used() {
+        let mut both = [allocation(LINE, &[[0, 1], [4, 5]]), allocation(LINE, &[[2, 3]])];
+        assert_eq!(arena_for(&mut both), LINE);
     }
 
     #[test]
     fn a_long_chain_takes_turns_in_two_places() {
-        let mut chain = Vec::from_iter((0..5000).map(|task| tenant(64, task, task + 1)));
-        assert_eq!(arena_for(&mut chain), 128);
+        let mut chain =
+            Vec::from_iter((0..5000).map(|point| allocation(LINE, &[[point, point + 1]])));
+        assert_eq!(arena_for(&mut chain), 2 * LINE);
+    }
+
+    /// The shape of an unrolled gradient: each step keeps a residual until its turn in the
+    /// backward pass, and both passes have short-lived values of other sizes.
+    #[test]
+    fn a_huge_program_still_reuses_its_memory() {
+        let steps = 10_000;
+        let mut allocations = Vec::new();
+        for step in 0..steps {
+            let (forward, backward) = (2 * step, 4 * steps - 2 * step);
+            allocations.push(allocation(LINE * (1 + step % 3), &[[forward, backward]]));
+            for point in [forward, forward + 1, backward - 1, backward] {
+                allocations
+                    .push(allocation(LINE * (1 + (step + point) % 5), &[[point, point + 1]]));
+            }
+        }
+        let arena = place(&mut allocations, Watch::never()).unwrap();
+        let floor =
+            Timeline { allocations, points: 4 * steps + 2 }.live_bytes().into_iter().max().unwrap();
+        assert!((floor..floor + floor / 20).contains(&arena), "{arena} bytes for {floor}");
     }
 
     #[test]
-    fn a_crowd_too_large_to_search_is_stacked() {
-        let count = 4100;
-        let mut crowd = Vec::from_iter((0..count).map(|_| tenant(64, 0, 127)));
-        assert_eq!(arena_for(&mut crowd), 64 * count);
+    fn a_search_through_too_many_small_gaps_ends_on_top() {
+        let mut occupancy = Occupancy::new(1);
+        (0..2000).for_each(|at| occupancy.take(&(0..=0), &(at * 2 * LINE..(at * 2 + 1) * LINE)));
+        assert_eq!(occupancy.first_fit(&[0..=0], LINE, LINE), LINE);
+        assert_eq!(occupancy.first_fit(&[0..=0], 2 * LINE, LINE), 3999 * LINE);
     }
 }

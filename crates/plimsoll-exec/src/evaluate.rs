@@ -4,8 +4,7 @@ use plimsoll_ir::Module;
 use plimsoll_sync::{Pool, Subnormals, Watch};
 use plimsoll_tensor::{BlobStore, Limits, Result, Tensor};
 
-use super::{Bindings, Executor, Storage};
-use crate::{Backend, Draft, PlanOptions};
+use crate::{Backend, Bindings, Draft, Executor, PlanOptions, Storage};
 
 /// The results of `module` under the `plain` backend, with zeros for any arguments that it has.
 /// Subnormal numbers are flushed to zero.
@@ -30,8 +29,8 @@ pub fn evaluate_with(
     let plan = Draft::watched(module, &options, watch)?.finish_watched(store, watch)?;
     let mut executor = Executor::bind(plan, Bindings::default(), &Pool::new(1)?, store.ledger())?;
     executor.run_with(None, watch)?;
-    let results = executor.into_slots().into_iter().skip(module.arguments().len());
-    let tensors = results.zip(module.results()).map(|(slot, (_, ty))| match slot.0 {
+    let results = executor.into_storage().into_iter().skip(module.arguments().len());
+    let tensors = results.zip(module.results()).map(|(storage, (_, ty))| match storage.0 {
         Storage::Owned(buffer) => Tensor::new(ty.clone(), buffer),
         _ => unreachable!("nothing was lent"),
     });

@@ -7,9 +7,9 @@ use plimsoll_kernels::Span;
 use plimsoll_sync::{Canceller, Pool, Watch};
 use plimsoll_tensor::{Buffer, Error, Ledger, Owner, Reservation, Result};
 
-use super::{Arena, Bindings, Slot, machine};
-use crate::plan::FIXED_BASES;
-use crate::{Plan, Request, Summary};
+use crate::code::Memory;
+use crate::storage::BoundStorage;
+use crate::{Arena, Bindings, Plan, Request, Summary};
 
 /// A plan bound to arguments, results and an arena. A successful run allocates nothing.
 ///
@@ -27,9 +27,10 @@ pub struct Executor<'a> {
 struct Bound<'a> {
     plan: Plan,
     /// The arguments, then the results.
-    slots: Box<[Slot<'a>]>,
+    storage: Box<[BoundStorage<'a>]>,
     arena: Buffer,
-    table: Box<[Span]>,
+    /// Room for a run to note the address of each operand.
+    addresses: Box<[Span]>,
     reservation: Reservation,
 }
 
@@ -62,7 +63,7 @@ impl<'a> Executor<'a> {
     /// # Panics
     /// If `index` is out of range.
     pub fn argument(&self, index: usize) -> &[u8] {
-        self.bound.slots[..self.argument_count()][index].bytes()
+        self.bound.storage[..self.argument_count()][index].bytes()
     }
 
     /// An argument's bytes, to change, unless they are a shared borrow.
@@ -70,9 +71,9 @@ impl<'a> Executor<'a> {
     /// # Panics
     /// If `index` is out of range.
     pub fn argument_mut(&mut self, index: usize) -> Result<&mut [u8]> {
-        let Bound { plan, slots, .. } = &mut self.bound;
+        let Bound { plan, storage, .. } = &mut self.bound;
         let (port, _) = &plan.summary().arguments[index];
-        slots[index].bytes_mut().ok_or_else(|| read_only(port))
+        storage[index].bytes_mut().ok_or_else(|| read_only(port))
     }
 
     /// A result's bytes: those of the argument that it replaces, or none if it was not requested.
@@ -80,7 +81,7 @@ impl<'a> Executor<'a> {
     /// # Panics
     /// If `index` is out of range.
     pub fn result(&self, index: usize) -> &[u8] {
-        self.bound.slots[self.slot_of_result(index)].bytes()
+        self.bound.storage[self.storage_of_result(index)].bytes()
     }
 
     /// A result's bytes, to change.
@@ -88,11 +89,20 @@ impl<'a> Executor<'a> {
     /// # Panics
     /// If `index` is out of range.
     pub fn result_mut(&mut self, index: usize) -> Result<&mut [u8]> {
-        Ok(self.bound.slots[self.slot_of_result(index)].bytes_mut().unwrap_or_default())
+        Ok(self.bound.storage[self.storage_of_result(index)].bytes_mut().unwrap_or_default())
     }
 
     /// An argument, to change, and a result at once, as an optimizer needs them. A result that
     /// replaces an argument is empty here.
+    ///
+    /// It lends bytes, and never their storage. A caller who could swap the storage of two arguments
+    /// could have a run write through a shared borrow:
+    ///
+    /// ```compile_fail,E0599
+    /// fn swap(executor: &mut plimsoll_exec::Executor<'_>) {
+    ///     executor.split().0.swap(0, 1);
+    /// }
+    /// ```
     ///
     /// # Panics
     /// If an index is out of range.
@@ -102,9 +112,9 @@ impl<'a> Executor<'a> {
         argument: usize,
         result: usize,
     ) -> Result<(&mut [u8], &[u8])> {
-        let Bound { plan, slots, .. } = &mut self.bound;
+        let Bound { plan, storage, .. } = &mut self.bound;
         let ports = &plan.summary().arguments;
-        let (arguments, results) = slots.split_at_mut(ports.len());
+        let (arguments, results) = storage.split_at_mut(ports.len());
         let bytes = arguments[argument].bytes_mut().ok_or_else(|| read_only(&ports[argument].0))?;
         Ok((bytes, results[result].bytes()))
     }
@@ -131,21 +141,21 @@ impl<'a> Executor<'a> {
     }
 
     /// The heap of an executor's own tables, and of its canceller.
-    pub(crate) fn bytes(summary: &Summary, constants: usize, places: usize) -> usize {
-        let slots = summary.arguments.len() + summary.results.len();
-        let spans = places + FIXED_BASES + slots + constants;
-        slots * size_of::<Slot<'_>>() + spans * size_of::<Span>() + 3 * size_of::<usize>()
+    pub(crate) fn bytes(summary: &Summary, addresses: usize) -> usize {
+        let ports = summary.arguments.len() + summary.results.len();
+        let canceller = 3 * size_of::<usize>();
+        ports * size_of::<BoundStorage<'_>>() + addresses * size_of::<Span>() + canceller
     }
 
-    pub(super) fn into_slots(self) -> Box<[Slot<'a>]> {
-        self.bound.slots
+    pub(crate) fn into_storage(self) -> Box<[BoundStorage<'a>]> {
+        self.bound.storage
     }
 
     fn argument_count(&self) -> usize {
         self.plan().summary().arguments.len()
     }
 
-    fn slot_of_result(&self, index: usize) -> usize {
+    fn storage_of_result(&self, index: usize) -> usize {
         match self.plan().summary().requests[index] {
             Request::Replace(argument) => argument,
             _ => self.argument_count() + index,
@@ -156,8 +166,8 @@ impl<'a> Executor<'a> {
         Watch::start(Some(&self.canceller), self.timeout)
     }
 
-    pub(super) fn run_with(&mut self, shared: Option<&mut [u8]>, watch: &Watch) -> Result<()> {
-        let Bound { plan, slots, arena, table, .. } = &mut self.bound;
+    pub(crate) fn run_with(&mut self, shared: Option<&mut [u8]>, watch: &Watch) -> Result<()> {
+        let Bound { plan, storage, arena, addresses, .. } = &mut self.bound;
         let (arena, needed) = (shared.unwrap_or(arena), plan.summary().arena_bytes);
         if arena.len() < needed {
             let message =
@@ -166,7 +176,8 @@ impl<'a> Executor<'a> {
                 "{message}; fit an arena to the executor, and run in that"
             )));
         }
-        machine::run(&plan.0, arena, slots, table, &self.pool, watch)
+        let memory = Memory { arena, storage, constants: &plan.0.constants, addresses };
+        plan.0.code.run(memory, plan.0.settings, &self.pool, watch)
     }
 }
 
@@ -179,18 +190,25 @@ impl<'a> Bound<'a> {
             .saturating_add(summary.executor_bytes);
         let mut reservation = ledger.reserve(Owner::Executors, needed)?;
 
-        let mut slots = Vec::with_capacity(summary.arguments.len() + summary.results.len());
+        let mut storage = Vec::with_capacity(summary.arguments.len() + summary.results.len());
         for (index, (_, ty)) in summary.arguments.iter().enumerate() {
-            slots.push(Slot::new(bindings.arguments.remove(&index), ty.bytes(), &mut reservation)?);
+            storage.push(BoundStorage::new(
+                bindings.arguments.remove(&index),
+                ty.bytes(),
+                &mut reservation,
+            )?);
         }
         for (index, len) in summary.result_lens().enumerate() {
-            slots.push(Slot::new(bindings.results.remove(&index), len, &mut reservation)?);
+            storage.push(BoundStorage::new(
+                bindings.results.remove(&index),
+                len,
+                &mut reservation,
+            )?);
         }
         let arena =
             Buffer::zeroed_in(arena_bytes, reservation.split(Owner::Executors, arena_bytes))?;
-        let spans = plan.0.code.places.len() + FIXED_BASES + slots.len() + plan.0.constants.len();
-        let table = vec![Span::EMPTY; spans].into();
-        Ok(Self { plan, slots: slots.into(), arena, table, reservation })
+        let addresses = vec![Span::EMPTY; plan.0.code.addresses()].into();
+        Ok(Self { plan, storage: storage.into(), arena, addresses, reservation })
     }
 }
 
@@ -211,21 +229,19 @@ fn check(summary: &Summary, bindings: &Bindings<'_>) -> Result<usize> {
             )));
         }
     }
-    let mut is_replaced = vec![false; summary.arguments.len()];
-    for request in &summary.requests {
-        if let Request::Replace(index) = request {
-            is_replaced[*index] = true;
-        }
-    }
+    let is_replaced = Request::replaced_arguments(&summary.requests, summary.arguments.len());
     let named = |port: &Port, checked: Result<usize>| {
         checked.map_err(|error| error.at(format_args!("`{}`", port.name)))
     };
     let arguments = summary.arguments.iter().enumerate().map(|(index, (port, ty))| {
-        named(port, Slot::check(bindings.arguments.get(&index), ty, ty.bytes(), is_replaced[index]))
+        named(
+            port,
+            BoundStorage::check(bindings.arguments.get(&index), ty, ty.bytes(), is_replaced[index]),
+        )
     });
     let results = summary.results.iter().zip(summary.result_lens()).enumerate().map(
         |(index, ((port, ty), len))| {
-            named(port, Slot::check(bindings.results.get(&index), ty, len, true))
+            named(port, BoundStorage::check(bindings.results.get(&index), ty, len, true))
         },
     );
     arguments.chain(results).try_fold(0_usize, |total, bytes| Ok(total.saturating_add(bytes?)))

@@ -24,9 +24,9 @@ pub enum Storage<'a> {
 #[derive(Debug, Default)]
 #[must_use]
 pub struct Bindings<'a> {
-    pub(super) arguments: BTreeMap<usize, Storage<'a>>,
-    pub(super) results: BTreeMap<usize, Storage<'a>>,
-    pub(super) shares_arena: bool,
+    pub(crate) arguments: BTreeMap<usize, Storage<'a>>,
+    pub(crate) results: BTreeMap<usize, Storage<'a>>,
+    pub(crate) shares_arena: bool,
 }
 
 impl<'a> Bindings<'a> {
@@ -49,13 +49,13 @@ impl<'a> Bindings<'a> {
     }
 }
 
-/// A bound argument or result.
+/// The storage of an argument or a result, once it has been checked or allocated.
 #[derive(Debug)]
-pub(super) struct Slot<'a>(pub(super) Storage<'a>);
+pub(crate) struct BoundStorage<'a>(pub(crate) Storage<'a>);
 
-impl<'a> Slot<'a> {
+impl<'a> BoundStorage<'a> {
     /// Checks `storage` for `len` bytes of `ty`, and returns the bytes that must be allocated.
-    pub(super) fn check(
+    pub(crate) fn check(
         storage: Option<&Storage<'a>>,
         ty: &TensorType,
         len: usize,
@@ -70,7 +70,7 @@ impl<'a> Slot<'a> {
             Some(Storage::Shared(bytes)) => bytes,
             Some(Storage::Exclusive(bytes)) => bytes,
         };
-        let alignment = ty.dtype().real_part().width();
+        let alignment = ty.dtype().alignment();
         match bytes.len() {
             given
                 if given == len
@@ -91,7 +91,7 @@ impl<'a> Slot<'a> {
     }
 
     /// Takes what it allocates out of `reservation`.
-    pub(super) fn new(
+    pub(crate) fn new(
         storage: Option<Storage<'a>>,
         len: usize,
         reservation: &mut Reservation,
@@ -106,7 +106,7 @@ impl<'a> Slot<'a> {
     }
 
     /// The bytes.
-    pub(super) fn bytes(&self) -> &[u8] {
+    pub(crate) fn bytes(&self) -> &[u8] {
         match &self.0 {
             Storage::Allocate => &[],
             Storage::Owned(buffer) => buffer,
@@ -116,7 +116,7 @@ impl<'a> Slot<'a> {
     }
 
     /// The bytes, to change, unless they are a shared borrow.
-    pub(super) fn bytes_mut(&mut self) -> Option<&mut [u8]> {
+    pub(crate) fn bytes_mut(&mut self) -> Option<&mut [u8]> {
         match &mut self.0 {
             Storage::Allocate | Storage::Shared(_) => None,
             Storage::Owned(buffer) => Some(buffer),

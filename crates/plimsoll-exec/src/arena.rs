@@ -32,7 +32,7 @@ impl Arena {
         self.resize(self.bytes().min(bytes / Buffer::ALIGNMENT * Buffer::ALIGNMENT))
     }
 
-    pub(super) fn memory(&mut self) -> &mut [u8] {
+    pub(crate) fn memory(&mut self) -> &mut [u8] {
         self.buffer.as_deref_mut().unwrap_or_default()
     }
 

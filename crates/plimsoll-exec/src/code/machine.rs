@@ -1,0 +1,304 @@
+//! Runs code. This is where the arena is cut up, and the crate's only unsafe code.
+//!
+//! Rust's borrows cannot say that two buffers share bytes at different times, so the machine works
+//! with raw [`Span`]s. Three things make that sound.
+//!
+//! 1. [`Code`] is made only from a graph that the [verifier](crate::verify) has passed. So each
+//!    step's operands have the lengths, types and alignment that its kernel assumes. What a step
+//!    writes overlaps nothing else that it uses, unless it is safe in place, and nothing that a
+//!    kernel around it holds. It writes only the arena and the buffers that are marked as written.
+//! 2. [`Code::run`] checks the rest itself, each time: that every extent is inside the memory that
+//!    it was given, and that this memory is aligned, and writable where it is written.
+//! 3. That memory stays borrowed until the run returns.
+#![allow(unsafe_code)]
+
+use std::cell::Cell;
+use std::{ptr, slice};
+
+use plimsoll_kernels::{Host, RunContext, Scalar, ScalarOp, Span};
+use plimsoll_sync::{FloatMode, Pool, Subnormals, Team, Watch};
+use plimsoll_tensor::{Blob, Buffer, Error, Result};
+
+use super::{Base, CallStep, Callee, Code, Operands, Scalars, Step, WhileStep};
+use crate::storage::BoundStorage;
+
+/// The scalar instructions, or the loop iterations, between two polls of the watch. A poll may read
+/// the clock, which takes as long as about 20 of them.
+const WORK_PER_POLL: usize = 4096;
+/// A copy is made in pieces of this size, which take under a millisecond, with a poll after each.
+const COPY_PIECE_BYTES: usize = 1 << 20;
+
+/// All that a run reads and writes.
+pub(crate) struct Memory<'r, 'a> {
+    pub(crate) arena: &'r mut [u8],
+    /// The arguments, then the results.
+    pub(crate) storage: &'r mut [BoundStorage<'a>],
+    pub(crate) constants: &'r [Blob],
+    /// Room for [`Code::addresses`], so that the run allocates nothing.
+    pub(crate) addresses: &'r mut [Span],
+}
+
+/// How a plan is run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub(crate) subnormals: Subnormals,
+    pub(crate) most_iterations: u64,
+}
+
+impl Code {
+    /// # Panics
+    /// If `memory` is not what the code was assembled for.
+    pub(crate) fn run(
+        &self,
+        memory: Memory<'_, '_>,
+        settings: Settings,
+        pool: &Pool,
+        watch: &Watch,
+    ) -> Result<()> {
+        watch.check()?;
+        let spans = Cell::from_mut(self.resolve(memory)).as_slice_of_cells();
+        // Kernels that were built for fewer threads have no scratch for the others.
+        let team = if pool.threads() <= self.threads { pool.team() } else { Team::alone() };
+        let mut machine = Machine {
+            spans,
+            context: RunContext { team: &team, is_stopped: &|| watch.is_stopped() },
+            watch,
+            callers_mode: FloatMode::current(),
+            iterations: 0,
+            most_iterations: settings.most_iterations,
+            work_since_poll: 0,
+        };
+        settings.subnormals.during(|| machine.run(&self.main))
+    }
+
+    /// The address of each extent.
+    fn resolve<'r>(
+        &self,
+        Memory { arena, storage, constants, addresses }: Memory<'r, '_>,
+    ) -> &'r mut [Span] {
+        let is_aligned = |bytes: &[u8], alignment: usize| {
+            bytes.is_empty() || bytes.as_ptr().addr() & (alignment - 1) == 0
+        };
+        assert!(is_aligned(arena, Buffer::ALIGNMENT), "an arena is aligned");
+        assert_eq!(storage.len() + constants.len(), self.externals.len(), "the plan's own buffers");
+        let (spans, externals) = addresses.split_at_mut(self.extents.len());
+        for (index, (span, assumed)) in externals.iter_mut().zip(&self.externals).enumerate() {
+            let bytes = storage
+                .get(index)
+                .map_or_else(|| &constants[index - storage.len()][..], BoundStorage::bytes);
+            assert!(is_aligned(bytes, assumed.alignment.into()), "binding checks alignment");
+            *span = match assumed.is_written {
+                true => {
+                    Span::exclusive(storage[index].bytes_mut().expect("binding checks for this"))
+                }
+                false => Span::shared(bytes),
+            };
+        }
+        let arena = if arena.is_empty() { Span::EMPTY } else { Span::exclusive(arena) };
+        let immediates = Span::shared(bytemuck::cast_slice(&self.immediates));
+        for (span, extent) in spans.iter_mut().zip(&self.extents) {
+            let base = match extent.base {
+                Base::Arena => arena,
+                Base::Immediates => immediates,
+                Base::External(index) => externals[index as usize],
+            };
+            *span = base.part(extent.offset, extent.len);
+        }
+        spans
+    }
+}
+
+struct Machine<'a> {
+    /// One for each extent. Only a call's lent outputs ever change.
+    spans: &'a [Cell<Span>],
+    context: RunContext<'a>,
+    watch: &'a Watch,
+    /// The floating-point mode that the user's own functions run in.
+    callers_mode: FloatMode,
+    /// Over all the loops of this run.
+    iterations: u64,
+    most_iterations: u64,
+    work_since_poll: usize,
+}
+
+impl<'a> Machine<'a> {
+    /// Runs a block. It recurses as deeply as the program nests, which lowering has limited.
+    fn run(&mut self, steps: &[Step]) -> Result<()> {
+        for step in steps {
+            match step {
+                Step::Scalars(scalars) => self.scalars(scalars)?,
+                // A kernel that is told to stop returns early and silently, so the watch is asked.
+                Step::Loop(kernel, operands) => {
+                    // SAFETY: these are the buffers that it was built for, as the module explains.
+                    unsafe { kernel.run(self.operands(operands), self.context) };
+                    self.watch.check()?;
+                }
+                Step::Product(kernel, operands) => {
+                    // SAFETY: as for a loop.
+                    unsafe { kernel.run(self.operands(operands), self.context) };
+                    self.watch.check()?;
+                }
+                Step::Call(call) => self.call(call)?,
+                Step::Copy(operands) => self.copy(operands)?,
+                Step::Assert(message, operands) => self.assert(message, operands)?,
+                Step::While(step) => self.repeat(step, |machine, steps| machine.run(steps))?,
+                Step::ScalarWhile(step) => self.repeat(step, Self::scalars)?,
+                Step::Case(branches, index) => {
+                    // As an unsigned number, a negative index is out of range too.
+                    let index = self.load(*index).min(branches.len() as Scalar - 1);
+                    self.run(&branches[index as usize])?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn repeat<Block>(
+        &mut self,
+        step: &WhileStep<Block>,
+        run: impl Fn(&mut Self, &Block) -> Result<()>,
+    ) -> Result<()> {
+        let goes_on = self.spans[step.goes_on].get().start();
+        loop {
+            run(self, &step.condition)?;
+            // SAFETY: it is one boolean, and no kernel is running.
+            if unsafe { goes_on.read() } == 0 {
+                return Ok(());
+            }
+            run(self, &step.body)?;
+            self.iterations += 1;
+            if self.iterations > self.most_iterations {
+                return Err(too_many_iterations(self.most_iterations));
+            }
+            self.spend(1)?;
+        }
+    }
+
+    #[inline(always)]
+    fn scalars(&mut self, Scalars { ops, operands }: &Scalars) -> Result<()> {
+        // SAFETY: each instruction has its own operands next in the list, each one element of the
+        // type that it expects.
+        unsafe { ScalarOp::run_all(ops, self.operands(operands)) };
+        self.spend(ops.len())
+    }
+
+    #[inline(always)]
+    fn spend(&mut self, work: usize) -> Result<()> {
+        self.work_since_poll += work;
+        if self.work_since_poll >= WORK_PER_POLL {
+            self.work_since_poll = 0;
+            self.watch.check()?;
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, operands: &Operands) -> Result<()> {
+        let &[from, to] = self.operands(operands) else { unreachable!("a copy has two ends") };
+        // SAFETY: the two are apart, since a copy onto itself is no step.
+        let (from, to) = unsafe { (from.bytes(), to.bytes_mut()) };
+        for (to, from) in to.chunks_mut(COPY_PIECE_BYTES).zip(from.chunks(COPY_PIECE_BYTES)) {
+            to.copy_from_slice(from);
+            self.spend(to.len() / Buffer::ALIGNMENT)?;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn assert(&self, message: &str, operands: &Operands) -> Result<()> {
+        if self.load(operands.start) != 0 {
+            return Ok(());
+        }
+        let mut message = message.to_owned();
+        for (number, extent) in operands.clone().skip(1).enumerate() {
+            // SAFETY: the assertion reads it, and no kernel is running.
+            let spare_bits =
+                Scalar::BITS as usize - 8 * unsafe { self.spans[extent].get().bytes() }.len();
+            let signed = (self.load(extent) << spare_bits) as i128 >> spare_bits;
+            message = message.replace(&format!("{{{number}}}"), &signed.to_string());
+        }
+        Err(Error::invalid(message))
+    }
+
+    #[inline(never)]
+    fn call(&mut self, call: &CallStep) -> Result<()> {
+        let spans = self.spans;
+        let (inputs, lent) = (&spans[call.inputs.clone()], &spans[call.lent_outputs.clone()]);
+        lent.iter()
+            .zip(&spans[call.outputs.clone()])
+            .for_each(|(lent, output)| lent.set(output.get()));
+        // SAFETY: a span has the layout of a slice, so a list of spans is a list of slices. The
+        // outputs and the scratch overlap nothing else that is used until the callee returns. It
+        // may overwrite the list of outputs, which is in cells, and is set again for each call.
+        let (inputs, outputs, scratch) = unsafe {
+            (
+                slice::from_raw_parts(inputs.as_ptr().cast::<&[u8]>(), inputs.len()),
+                slice::from_raw_parts_mut(lent.as_ptr().cast_mut().cast::<&mut [u8]>(), lent.len()),
+                spans[call.scratch].get().bytes_mut(),
+            )
+        };
+        match &call.callee {
+            Callee::General(kernel) => {
+                kernel.run(inputs, outputs, scratch, &mut Regions { machine: self, call })?
+            }
+            Callee::Custom(bound) => {
+                self.callers_mode.during(|| bound.run(inputs, outputs, scratch))?
+            }
+        }
+        Ok(self.watch.check()?)
+    }
+
+    /// The spans of a step that is not a call.
+    #[inline(always)]
+    fn operands(&self, operands: &Operands) -> &'a [Span] {
+        // SAFETY: a cell has the layout of what it holds, and these cells are never set.
+        unsafe { &*(ptr::from_ref(&self.spans[operands.clone()]) as *const [Span]) }
+    }
+
+    /// The bits of an extent that is one element.
+    #[inline]
+    fn load(&self, extent: usize) -> Scalar {
+        // SAFETY: the step reads it, so no kernel that is running writes it.
+        match unsafe { self.spans[extent].get().bytes() } {
+            // The usual width, without a loop.
+            &[a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            bytes => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | Scalar::from(byte)),
+        }
+    }
+}
+
+#[cold]
+fn too_many_iterations(limit: u64) -> Error {
+    Error::over_limit(format!("the run's loops passed the limit of {limit} iterations"))
+}
+
+/// Runs a general kernel's regions for it.
+struct Regions<'m, 'a> {
+    machine: &'m mut Machine<'a>,
+    call: &'m CallStep,
+}
+
+impl Host for Regions<'_, '_> {
+    fn call(&mut self, region: usize, arguments: &[Scalar], results: &mut [Scalar]) -> Result<()> {
+        let region = self.call.regions[region].as_ref().expect("the kernel said which it calls");
+        for (parameter, argument) in self.machine.operands(&region.parameters).iter().zip(arguments)
+        {
+            // SAFETY: a parameter is written here, and is apart from all that the kernel holds.
+            let bytes = unsafe { parameter.bytes_mut() };
+            match bytes.len() {
+                // The usual width, without a call of `memcpy`.
+                4 => bytes.copy_from_slice(&argument.to_le_bytes()[..4]),
+                len => bytes.copy_from_slice(&argument.to_le_bytes()[..len]),
+            }
+        }
+        self.machine.run(&region.steps)?;
+        for (result, extent) in results.iter_mut().zip(region.yields.clone()) {
+            *result = self.machine.load(extent);
+        }
+        Ok(())
+    }
+
+    fn poll(&mut self) -> Result<()> {
+        Ok(self.machine.watch.check()?)
+    }
+}

@@ -1,0 +1,120 @@
+//! What a run executes: steps, with their kernels, and the extents of memory that they use.
+//!
+//! [`assemble`] makes code from a verified graph, and the [`machine`] runs it. The fields here are
+//! private to those two, so no code that the verifier has not passed can reach the machine.
+
+mod assemble;
+mod machine;
+
+use std::ops::Range;
+
+use get_size2::GetSize;
+use plimsoll_kernels::{Fused, Kernel, Product, ScalarOp};
+
+pub(crate) use self::assemble::assemble;
+pub(crate) use self::machine::{Memory, Settings};
+use crate::custom::BoundCall;
+
+#[derive(Debug, GetSize)]
+pub(crate) struct Code {
+    main: Steps,
+    /// The operands of all the steps. A run starts by turning each into an address.
+    extents: Box<[Extent]>,
+    /// The arguments, then the results, and then the constants that are used, in order.
+    externals: Box<[External]>,
+    immediates: Box<[u128]>,
+    threads: usize,
+}
+
+/// The steps of one block.
+type Steps = Box<[Step]>;
+
+/// Consecutive entries of [`Code::extents`].
+type Operands = Range<usize>;
+
+#[derive(Debug, GetSize)]
+enum Step {
+    Scalars(Scalars),
+    /// Its loads, its sinks, and its scratch.
+    Loop(Box<Fused>, Operands),
+    /// Its two factors, its result, and its scratch.
+    Product(Box<Product>, Operands),
+    Call(Box<CallStep>),
+    /// From the first operand to the second.
+    Copy(Operands),
+    Assert(Box<str>, Operands),
+    While(Box<WhileStep<Steps>>),
+    /// A loop of scalar instructions alone, which needs no dispatch between its blocks.
+    ScalarWhile(Box<WhileStep<Scalars>>),
+    /// The branches, and the extent of the index.
+    Case(Box<[Steps]>, usize),
+}
+
+/// Consecutive scalar tasks and small copies, which run with no set-up between them.
+#[derive(Debug, Default, GetSize)]
+struct Scalars {
+    ops: Box<[ScalarOp]>,
+    operands: Operands,
+}
+
+#[derive(Debug, GetSize)]
+struct WhileStep<Block> {
+    condition: Block,
+    /// The extent of the boolean that the condition yields.
+    goes_on: usize,
+    body: Block,
+}
+
+#[derive(Debug, GetSize)]
+struct CallStep {
+    callee: Callee,
+    inputs: Operands,
+    outputs: Operands,
+    /// A second list of the outputs. The callee gets a `&mut` list, and may change it.
+    lent_outputs: Operands,
+    scratch: usize,
+    regions: Box<[Option<Region>]>,
+}
+
+#[derive(Debug, GetSize)]
+enum Callee {
+    General(Box<Kernel>),
+    Custom(Box<BoundCall>),
+}
+
+#[derive(Debug, GetSize)]
+struct Region {
+    parameters: Operands,
+    steps: Steps,
+    yields: Operands,
+}
+
+/// Bytes at a fixed offset from one of a run's base addresses.
+#[derive(Clone, Copy, Debug, GetSize)]
+struct Extent {
+    base: Base,
+    offset: usize,
+    len: usize,
+}
+
+#[derive(Clone, Copy, Debug, GetSize)]
+enum Base {
+    Arena,
+    Immediates,
+    /// An index into [`Code::externals`].
+    External(u32),
+}
+
+/// What the code assumes of an argument, a result or a constant. Each run checks it again.
+#[derive(Clone, Copy, Debug, GetSize)]
+struct External {
+    alignment: u8,
+    is_written: bool,
+}
+
+impl Code {
+    /// How many addresses a run needs room for.
+    pub(crate) fn addresses(&self) -> usize {
+        self.extents.len() + self.externals.len()
+    }
+}

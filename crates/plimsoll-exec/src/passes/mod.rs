@@ -1,0 +1,12 @@
+//! Rewrites a graph's tasks into fewer and better ones, and prepares their kernels.
+
+mod fuse;
+mod loops;
+mod prepare;
+mod prune;
+mod schedule;
+
+pub(crate) use fuse::fuse;
+pub(crate) use prepare::{Target, prepare};
+pub(crate) use prune::prune;
+pub(crate) use schedule::schedule;

@@ -1,0 +1,162 @@
+//! Builds each task's kernel, and gives it the scratch and the layouts that it asks for.
+
+use std::collections::HashMap;
+
+use plimsoll_ir::Op;
+use plimsoll_kernels::{Access, Expr, Fused, Isa, Kernel, Layout, Loop, Packing, Product, Sink};
+use plimsoll_tensor::{DType, Dims, Result, TensorType, Watch};
+
+use crate::CustomCalls;
+use crate::graph::{
+    BufferId, Call, Graph, Id, Origins, Prepared, ProductTask, Provenance, StorageClass, Task, Work,
+};
+
+/// A strided operand whose elements are each read this many times is first copied into a better
+/// order. The copy costs one strided pass, and saves the other seven.
+const REUSE_WORTH_A_COPY: usize = 8;
+/// In a loop with fewer elements, starting the copy's own loop costs more than it saves.
+const FEWEST_ELEMENTS_FOR_A_COPY: usize = 1024;
+
+/// What the kernels are built for.
+pub(crate) struct Target<'a> {
+    pub(crate) isa: Isa,
+    pub(crate) threads: usize,
+    pub(crate) custom_calls: &'a CustomCalls,
+}
+
+pub(crate) fn prepare(
+    graph: &mut Graph,
+    target: &Target<'_>,
+    origins: &Origins,
+    watch: &Watch,
+) -> Result<()> {
+    let mut preparer = Preparer { graph, target, packed: HashMap::new() };
+    for block in preparer.graph.blocks.ids() {
+        for mut task in std::mem::take(&mut preparer.graph.blocks[block].tasks) {
+            watch.check()?;
+            for mut task in preparer.reorder_reused_operands(&mut task).into_iter().chain([task]) {
+                let place = task.provenance[0];
+                preparer.task(&mut task).map_err(|error| error.at(origins.describe(place)))?;
+                preparer.graph.blocks[block].tasks.push(task);
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Preparer<'a> {
+    graph: &'a mut Graph,
+    target: &'a Target<'a>,
+    /// The packed buffers so far, by their constant and their packing's key.
+    packed: HashMap<(BufferId, Vec<usize>), BufferId>,
+}
+
+impl Preparer<'_> {
+    fn task(&mut self, task: &mut Task) -> Result<()> {
+        let Target { isa, threads, .. } = *self.target;
+        let kernel = match &mut task.work {
+            Work::Loop(body) => {
+                let bytes_of = |buffer| self.graph.bytes(BufferId::new(buffer));
+                Prepared::Loop(Box::new(Fused::new(body, bytes_of, isa, threads)?))
+            }
+            Work::Product(product) => self.product(product),
+            Work::Call(call) => self.call(call)?,
+            Work::Scalar(_) | Work::Copy { .. } | Work::Assert { .. } => return Ok(()),
+            Work::While { .. } | Work::Case { .. } => return Ok(()),
+        };
+        task.scratch = self.graph.add_scratch(kernel.scratch_bytes(), task.provenance[0]);
+        task.kernel = Some(kernel);
+        Ok(())
+    }
+
+    /// Has a loop read copies of the small operands that it would otherwise gather from scattered
+    /// places again and again, such as a column of `x` in `x[:, None] - x[None, :]`. Returns the
+    /// tasks that make the copies.
+    fn reorder_reused_operands(&mut self, task: &mut Task) -> Vec<Task> {
+        let Work::Loop(body) = &mut task.work else { return Vec::new() };
+        let (shape, most) = (body.shape.clone(), body.elements() / REUSE_WORTH_A_COPY);
+        let is_reused = |load: &Access| (2..=most).contains(&load.layout.distinct(&shape));
+        if body.elements() < FEWEST_ELEMENTS_FOR_A_COPY || !body.loads().any(is_reused) {
+            return Vec::new();
+        }
+        let Some(vector_axis) = body.vector_axis(is_reused) else { return Vec::new() };
+        let mut copies = Vec::new();
+        for expr in &mut body.exprs {
+            if let Expr::Load(load) = expr
+                && !matches!(load.layout.strides[vector_axis], 0 | 1)
+                && is_reused(load)
+            {
+                copies.push(self.copy_along(load, &shape, vector_axis, task.provenance[0]));
+            }
+        }
+        copies
+    }
+
+    /// A task that copies what `load` reads, with `innermost` innermost. `load` then reads the copy.
+    fn copy_along(
+        &mut self,
+        load: &mut Access,
+        shape: &[usize],
+        innermost: usize,
+        provenance: Provenance,
+    ) -> Task {
+        let sizes = shape.iter().zip(&load.layout.strides);
+        let shape: Dims =
+            sizes.map(|(&size, &stride)| if stride == 0 { 1 } else { size }).collect();
+        let mut order = load.layout.order();
+        order.sort_by_key(|&axis| axis == innermost);
+        let ty = TensorType::new(load.dtype, &shape);
+        let buffer = self.graph.add_buffer(ty, StorageClass::Temporary, provenance).index();
+        let to = Access { buffer, dtype: load.dtype, layout: Layout::ordered(&shape, &order) };
+        let exprs = vec![Expr::Load(std::mem::replace(load, to.clone()))];
+        let copy = Loop { shape, exprs, sinks: vec![Sink { value: 0, to, reduction: None }] };
+        Task::new(Work::Loop(Box::new(copy)), provenance)
+    }
+
+    fn product(&mut self, task: &mut ProductTask) -> Prepared {
+        let buffer = |index| &self.graph.buffers[BufferId::new(index)];
+        let (product, packing) = Product::new(
+            &task.contraction(),
+            |index| buffer(index).ty.bytes(),
+            |index| matches!(buffer(index).class, StorageClass::Constant(_)),
+            self.target.isa,
+            self.target.threads,
+        );
+        task.packed = packing.map(|packing| {
+            let factor = packing.operand;
+            let packed = self.packed(task.factors[factor].buffer, packing);
+            (factor, self.graph.whole(packed))
+        });
+        Prepared::Product(Box::new(product))
+    }
+
+    /// A buffer for `constant` in another layout. It is filled only when the plan is finished.
+    fn packed(&mut self, constant: BufferId, packing: Packing) -> BufferId {
+        *self.packed.entry((constant, packing.key())).or_insert_with(|| {
+            let original = &self.graph.buffers[constant];
+            let StorageClass::Constant(blob) = &original.class else {
+                unreachable!("a product packs only what it was told is frozen")
+            };
+            let (ty, provenance) =
+                (TensorType::new(DType::U8, [packing.bytes()]), original.provenance);
+            let class = StorageClass::Packed(blob.clone(), Box::new(packing));
+            self.graph.add_buffer(ty, class, provenance)
+        })
+    }
+
+    fn call(&self, call: &Call) -> Result<Prepared> {
+        let operands = call.outputs[..call.updated].iter().chain(&call.inputs);
+        let operands: Vec<_> = operands.map(|view| &view.ty).collect();
+        let results: Vec<_> = call.outputs.iter().map(|view| &view.ty).collect();
+        Ok(match &call.op {
+            Op::CustomCall(op) => {
+                Prepared::Custom(Box::new(self.target.custom_calls.resolve(op, &operands)?))
+            }
+            op => {
+                let kernel =
+                    Kernel::prepare(op, &operands, &results, &call.idioms, self.target.isa)?;
+                Prepared::General(Box::new(kernel))
+            }
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! Dead code elimination: drops the tasks, and the stores of fused loops, that nothing reads.
+
+use plimsoll_tensor::{Result, Watch};
+
+use super::loops::drop_unused_exprs;
+use crate::graph::{BlockId, BufferId, Graph, Id, Table, Work};
+
+pub(crate) fn prune(graph: &mut Graph, watch: &Watch) -> Result<()> {
+    let mut is_wanted = graph.buffers.map(|_, buffer| buffer.class.is_external());
+    prune_block(graph, BlockId::MAIN, &mut is_wanted, watch)
+}
+
+/// Goes backwards, so that a buffer's readers are seen before its writers. A loop needs no second
+/// pass: the only values that reach its next iteration are its carries, which the body yields.
+fn prune_block(
+    graph: &mut Graph,
+    block: BlockId,
+    is_wanted: &mut Table<BufferId, bool>,
+    watch: &Watch,
+) -> Result<()> {
+    graph.blocks[block].yields.iter().for_each(|yielded| is_wanted[yielded.buffer] = true);
+    let mut kept = Vec::with_capacity(graph.blocks[block].tasks.len());
+    while let Some(mut task) = graph.blocks[block].tasks.pop() {
+        watch.check()?;
+        let writes_wanted = task.uses().iter().any(|used| used.writes() && is_wanted[used.buffer]);
+        if !writes_wanted && !task.is_barrier() {
+            continue;
+        }
+        if let Work::Loop(body) = &mut task.work {
+            body.sinks.retain(|sink| is_wanted[BufferId::new(sink.to.buffer)]);
+            drop_unused_exprs(body);
+        }
+        for inner in task.blocks().into_iter().rev() {
+            prune_block(graph, inner, is_wanted, watch)?;
+        }
+        task.uses()
+            .iter()
+            .filter(|used| used.reads())
+            .for_each(|used| is_wanted[used.buffer] = true);
+        kept.push(task);
+    }
+    kept.reverse();
+    graph.blocks[block].tasks = kept;
+    Ok(())
+}
