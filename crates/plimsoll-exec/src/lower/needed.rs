@@ -28,16 +28,9 @@ impl Needed {
             module.region(function.body()).results().iter().for_each(&mut count);
         }
 
-        // First, mark what must run whether or not its results are used: an effect, and any node
-        // with one in a region. The nodes of a region are listed before the node that holds it.
-        let mut nodes = Vec::<bool>::with_capacity(module.nodes().len());
-        for (_, node) in module.nodes() {
-            let mut inner = node.regions().iter().flat_map(|&region| module.region(region).nodes());
-            let may_have_effect =
-                node.op().has_side_effect() || matches!(node.op(), Op::Call { .. });
-            nodes.push(may_have_effect || inner.any(|id| nodes[id.index()]));
-        }
-        // Then go backwards, so that all the users of a value are seen before the node that makes it.
+        let mut nodes = vec![false; module.nodes().len()];
+        module.effects().nodes().iter().for_each(|id| nodes[id.index()] = true);
+        // Backwards, so that all the users of a value are seen before the node that makes it.
         for (id, node) in module.nodes().rev() {
             nodes[id.index()] |= node.results().iter().any(|value| uses[value.index()] > 0);
             if nodes[id.index()] {
