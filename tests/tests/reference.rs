@@ -135,7 +135,7 @@ fn an_infinite_weight_over_padding_or_a_hole_gives_nan() {
             let module = module_of(node.op(), &inputs);
             let expected = interpret(&module, &inputs, Subnormals::Flush);
             nans += numbers(&expected[0]).iter().filter(|z| z.is_nan()).count();
-            for (_, found) in runs(&module, &inputs, Subnormals::Flush).into_iter().rev().take(1) {
+            for (_, found) in runs(&module, &inputs, Subnormals::Flush) {
                 assert_same_bits(&found, &expected);
             }
         }

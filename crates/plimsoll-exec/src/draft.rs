@@ -144,7 +144,7 @@ impl Draft {
                     constants.push(store.derive(&blob, &packing.key(), || {
                         let mut packed =
                             Buffer::zeroed(packing.bytes(), store.ledger(), Owner::Constants)?;
-                        packing.pack(&blob, &mut packed);
+                        packing.pack_until(&blob, &mut packed, &|| watch.is_stopped());
                         watch.check()?;
                         Ok(packed)
                     })?);
