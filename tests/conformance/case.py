@@ -17,8 +17,8 @@ class Case:
     """A function and its arguments. 64-bit types are enabled only for 64 `bits`.
 
     An `exact` case allows no error at all. A `jaxpr` is used instead of the function's own, for
-    primitives that this release cannot print. An export for several `platforms` gets the CPU's index
-    as its first argument, so the jaxpr, which has no such argument, is left out.
+    primitives that this release cannot print. An export for several `platforms` gets the CPU's
+    index as its first argument, so the jaxpr, which has no such argument, is left out.
     """
 
     def __init__(

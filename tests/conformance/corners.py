@@ -50,9 +50,10 @@ def dot_algorithms(draw: Draw) -> Case:
     def run(a: Array, b: Array) -> Tree:
         names = "DEFAULT F16_F16_F16 BF16_BF16_F32 BF16_BF16_F32_X3 BF16_BF16_F32_X6 F32_F32_F32"
         presets = [lax.DotAlgorithmPreset[name] for name in [*names.split(), "F64_F64_F64"]]
+        precisions: list[Tree] = [*presets, "high", "highest"]
         half = a.astype(jnp.bfloat16)
         return (
-            [lax.dot(a, b, precision=precision) for precision in [*presets, "high", "highest"]],
+            [lax.dot(a, b, precision=precision) for precision in precisions],
             lax.dot(half, b.astype(half.dtype), precision=presets[2]),
             lax.dot(a.astype("f2"), b.astype("f2"), precision=presets[2]),
             lax.dot(a, b.astype(half.dtype), preferred_element_type=half.dtype),
@@ -132,7 +133,7 @@ def rare_primitives(draw: Draw) -> Case:
 
 
 def written_jaxpr(draw: Draw) -> Case:
-    """Primitives of other releases, or that only JAX's internals bind. The text is not JAX's own."""
+    """Primitives of other releases, or that only JAX's internals bind, in a text of our own."""
     identities = """stage layout_constraint with_memory_space_constraint reshard relayout mesh_cast
         sharding_cast pvary shard_alike"""
     calls = {"call_jaxpr": "call closed_call core_call", "call": "custom_partitioning"}

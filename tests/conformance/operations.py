@@ -145,7 +145,7 @@ def elementwise() -> Iterator[Use]:
     yield use("map", "x u", X, f"({region('subtract')}) {{dimensions = array<i64: 0, 1>}}")
     accuracy = "#stablehlo.result_accuracy<mode = #stablehlo.result_accuracy_mode<HIGHEST>>"
     yield use("exponential", "x", X, f"{{result_accuracy = {accuracy}}}", np.exp(x))
-    # This MLIR does not have these yet. Each is printed as another op of its form, and then renamed.
+    # This MLIR does not have these yet. Each is printed as another op, and then renamed.
     yield use("negate", "x", X, '{rename = "exp2"}', np.exp2(x))
     yield use("negate", "u", X, '{rename = "log2"}', np.log2(u))
     yield use("clamp", "x u x", X, '{rename = "fma"}', x * u + x)
@@ -227,12 +227,14 @@ def convolution(operands: str, result: str, window: str, *expected: Any) -> Use:
 
 
 def linear() -> Iterator[Use]:
-    x, a, image, kernel = (ARGUMENTS[name] for name in ["x", "a", "image", "kernel"])
+    x, a = ARGUMENTS["x"], ARGUMENTS["a"]
+    image, kernel = (jax.numpy.asarray(ARGUMENTS[name]) for name in ["image", "kernel"])
     numbers = """dot_dimension_numbers = #stablehlo.dot<lhs_contracting_dimensions = [1],
         rhs_contracting_dimensions = [1]>"""
     algorithm = """algorithm = #stablehlo.dot_algorithm<lhs_precision_type = bf16,
         rhs_precision_type = bf16, accumulation_type = f32, lhs_component_count = 1,
-        rhs_component_count = 1, num_primitive_operations = 1, allow_imprecise_accumulation = false>"""
+        rhs_component_count = 1, num_primitive_operations = 1,
+        allow_imprecise_accumulation = false>"""
     precision = "precision_config = [#stablehlo<precision HIGHEST>, #stablehlo<precision HIGH>]"
     yield use("dot_general", "x u", "2x2xf32", f"{{{numbers}, {precision}}}")
     yield use("dot_general", "x u", "2x2xf32", f"{{{numbers}, {algorithm}}}")
@@ -317,8 +319,8 @@ def custom_calls() -> Iterator[Use]:
     window, sums = "x s pair ones ones ones unpadded", x[:, :2] + x[:, 1:]
     reducer = "called_computations = [@sum]"
     yield call("stablehlo.dynamic_reduce_window", window, "2x2xf32", reducer, sums)
-    bits = ("state shape", " ".join(BITS.results), PHILOX, *evaluate(BITS))
-    yield call("stablehlo.dynamic_rng_bit_generator", *bits)
+    bits = " ".join(BITS.results)
+    yield call("stablehlo.dynamic_rng_bit_generator", "state shape", bits, PHILOX, *evaluate(BITS))
     kind, spectrum = "fft_type = #stablehlo<fft_type FFT>", np.fft.fft(ARGUMENTS["z"])
     yield call("stablehlo.dynamic_fft", "z three", TYPES["z"], kind, spectrum)
 
@@ -394,7 +396,7 @@ def evaluate(one: Use) -> list[np.ndarray]:
 
 def printed(text: str, is_generic: bool) -> str:
     with make_ir_context():
-        text = ir.Module.parse(text).operation.get_asm(print_generic_op_form=is_generic)
+        text = str(ir.Module.parse(text).operation.get_asm(print_generic_op_form=is_generic))
     return re.sub(r'stablehlo\.\w+(.*) \{rename = "(\w+)"\}', r"stablehlo.\2\1", text)
 
 

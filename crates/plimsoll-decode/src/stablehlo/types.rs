@@ -73,7 +73,7 @@ impl Parser<'_, '_> {
             self.scanner.advance(1);
         }
         let ty = TensorType::new(self.element_type()?, shape);
-        ty.check(&self.context.limits).map_err(|error| self.scanner.locate(error))?;
+        ty.check(self.context.limits).map_err(|error| self.scanner.locate(error))?;
         // An encoding, such as the bounds of a symbolic dimension, does not change the values.
         if self.scanner.eat(",") {
             self.nested(Self::attribute)?;
