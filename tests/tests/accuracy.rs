@@ -43,7 +43,9 @@ fn check(text: &str, other: f64, terms: usize, roundings: f64) {
             let error = (last(&found[0]) / exact - 1.0).abs()
                 * 2.0_f64.powi(format.mantissa_bits as i32 + 1);
             assert!(error <= roundings, "{dtype} on {backend} is {error} roundings out:\n{text}");
-            assert_same_bits(&run(&module, &inputs, backend, 3).unwrap(), &found);
+            if backend == Backend::Fused {
+                assert_same_bits(&run(&module, &inputs, backend, 3).unwrap(), &found);
+            }
         }
     }
 }

@@ -159,7 +159,8 @@ fn elementwise_ops() -> Vec<Elementwise> {
     ops
 }
 
-/// Operands for `op`. The edges are left out for approximations, whose references do not cover them.
+/// Operands for `op`. The edges are left out for approximations, whose references do not cover
+/// them.
 fn samples(op: Elementwise, dtype: DType) -> Vec<Value> {
     let tiny = least_normal(dtype);
     let near_zero = [0.0, -0.0, tiny / 4.0, -tiny / 4.0, tiny / 2.0, 1.5 * tiny, -tiny];

@@ -1,8 +1,8 @@
 //! The types in which sums are kept.
 //!
 //! Adding `n` terms one after another can lose `n` rounding errors, and stalls once the sum is too
-//! large to notice a term: in `bf16`, 256 + 1 is 256. So a long sum is kept in a wider type than its
-//! terms, and where there is none, as a [`Compensated`] pair.
+//! large to notice a term: in `bf16`, 256 + 1 is 256. So a long sum is kept in a wider type than
+//! its terms, and where there is none, as a [`Compensated`] pair.
 
 use get_size2::GetSize;
 use plimsoll_tensor::{Complex64, DType, Result, Tag};
@@ -147,5 +147,7 @@ macro_rules! compensated {
 
 compensated! {
     f64: |sum, error| corrected(sum, error);
-    Complex64: |sum, error| Complex64::new(corrected(sum.re, error.re), corrected(sum.im, error.im));
+    Complex64: |sum, error| {
+        Complex64::new(corrected(sum.re, error.re), corrected(sum.im, error.im))
+    };
 }

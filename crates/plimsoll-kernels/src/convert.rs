@@ -1,7 +1,8 @@
 //! Conversion between any two element types.
 //!
 //! A loop for each of the 225 pairs would be much to compile. So only five types, the hubs, convert
-//! to every real type. Any other goes to a hub first, a tile at a time, by a step that loses nothing:
+//! to every real type. Any other goes to a hub first, a tile at a time, by a step that loses
+//! nothing:
 //!
 //! ```text
 //! bool i8 i16 u8 u16 ─▶ i32      f16 bf16 c64 ─▶ f32      f32 ─▶ c64
@@ -44,6 +45,8 @@ fn first_step(from: DType, to: DType) -> (Step, DType) {
         Tag::I16 => (each::<i16, i32>, DType::I32),
         Tag::U8 => (each::<u8, i32>, DType::I32),
         Tag::U16 => (each::<u16, i32>, DType::I32),
+        // The one shortcut, since this is how random bits become floats.
+        Tag::U32 if to == DType::F32 => (each::<u32, f32>, to),
         Tag::U32 => (each::<u32, i64>, DType::I64),
         Tag::F16 => (each::<f16, f32>, DType::F32),
         Tag::BF16 => (each::<bf16, f32>, DType::F32),

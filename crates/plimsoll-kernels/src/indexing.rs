@@ -9,7 +9,7 @@ use plimsoll_tensor::{DType, Dims, Result, TensorType};
 use crate::bytes::{by_width, view, view_mut};
 use crate::dense::OpKernel;
 use crate::dense::call::{Call, Meter, PIECE};
-use crate::dense::walk::{Level, Walk, stride};
+use crate::dense::walk::{Level, Run, Walk, stride};
 use crate::number::{Number, by_dtype};
 use crate::reduce::Combiner;
 
@@ -109,6 +109,28 @@ impl OpKernel for DynamicWindow {
     }
 }
 
+/// One component of the indices of a batch of windows.
+#[derive(Clone, Copy)]
+struct IndexLine<'a> {
+    bytes: &'a [u8],
+    first: usize,
+    step: isize,
+}
+
+impl IndexLine<'_> {
+    /// Moves each window's start in the operand by its index, and says whether any is now outside.
+    #[inline(always)]
+    fn add_to(self, starts: &mut [[usize; 2]], dtype: DType, place: impl Fn(i64) -> usize) -> bool {
+        let (mut at, mut is_outside) = (self.first, false);
+        for [start, _] in starts {
+            *start = start.saturating_add(place(read_index(dtype, self.bytes, at)));
+            is_outside |= *start == OUTSIDE;
+            at = at.wrapping_add_signed(self.step);
+        }
+        is_outside
+    }
+}
+
 type VisitBatch<'a> = dyn FnMut(&[[usize; 2]], &mut Meter<'_>) -> Result<()> + 'a;
 
 /// Pairs windows of an operand with those of a dense tensor: a gather's result or the updates.
@@ -166,22 +188,22 @@ impl Windows {
         self.batch.runs([0; 3], meter, &mut |run, meter| {
             for run in run.pieces(BATCH) {
                 let (starts, mut is_outside) = (&mut batch[..run.len], false);
-                for (starts, [_, dense, start]) in starts.iter_mut().zip(run.indices()) {
+                let Run { starts: [first_index, mut dense, mut start], steps, .. } = run;
+                for starts in &mut *starts {
                     *starts = [start, dense];
+                    dense = dense.wrapping_add_signed(steps[1]);
+                    start = start.wrapping_add_signed(steps[2]);
                 }
                 for (component, &placement) in self.placements.iter().enumerate() {
-                    let pending = starts.iter_mut().zip(run.indices());
-                    let mut add = |dtype, ([start, _], [at, ..]): (&mut [usize; 2], [usize; 3])| {
-                        let index =
-                            read_index(dtype, indices, at + component * self.component_step);
-                        *start = start.saturating_add(place(placement, index));
-                        is_outside |= *start == OUTSIDE;
-                    };
+                    let first = first_index + component * self.component_step;
+                    let line = IndexLine { bytes: indices, first, step: steps[0] };
                     // The usual type gets a loop of its own, with no dispatch inside it.
-                    match self.index_dtype {
-                        DType::I32 => pending.for_each(|window| add(DType::I32, window)),
-                        dtype => pending.for_each(|window| add(dtype, window)),
-                    }
+                    is_outside |= match self.index_dtype {
+                        DType::I32 => {
+                            line.add_to(starts, DType::I32, |index| place(placement, index))
+                        }
+                        dtype => line.add_to(starts, dtype, |index| place(placement, index)),
+                    };
                 }
                 if is_outside {
                     starts
@@ -258,7 +280,9 @@ impl OpKernel for Gather {
             // An empty axis was collapsed, so there is nothing to read. XLA gives zeros too.
             return meter.fill(outputs[0], &[0]);
         }
-        by_width!(self.width, T => self.copy::<T>(view(inputs[0]), inputs[1], view_mut(outputs[0]), &mut meter))
+        by_width!(self.width, T => {
+            self.copy::<T>(view(inputs[0]), inputs[1], view_mut(outputs[0]), &mut meter)
+        })
     }
 }
 

@@ -70,6 +70,16 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
+/// Stops the compiler from vectorising the loop that calls it, and makes no instruction.
+///
+/// A loop whose body is already a vector would be vectorised again across its turns, with gathers
+/// and scatters. That is ten times the code, and no faster. Likewise a loop over any strides would
+/// get a second copy for strides of one, which its kernel may already have.
+#[inline(always)]
+pub(crate) fn keep_as_written() {
+    std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::SeqCst);
+}
+
 /// Hints that `address` will be read soon. Any address will do.
 #[inline(always)]
 pub(crate) fn prefetch(address: *const u8) {

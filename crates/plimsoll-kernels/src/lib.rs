@@ -15,8 +15,8 @@
 //!
 //! Three rules hold for every kernel:
 //!
-//! - **The order of a sum depends on shapes and layouts alone,** never on the number of threads, and
-//!   a long sum is taken in a wider type or in blocks, so that its error does not grow with it.
+//! - **The order of a sum depends on shapes and layouts alone,** never on the number of threads,
+//!   and a long sum is taken in a wider type or in blocks, so that its error does not grow with it.
 //! - **It polls by work done,** about once a millisecond, so that a run can be stopped.
 //! - **It follows the thread's treatment of subnormal numbers.** The `flush` module says how.
 

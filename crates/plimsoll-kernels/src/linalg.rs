@@ -1,4 +1,5 @@
-//! Factorisations and triangular solves. Nearly all their work is taking finished rows from another.
+//! Factorisations and triangular solves. Nearly all their work is taking finished rows from
+//! another.
 
 use std::ops::{Mul, Sub};
 
@@ -273,6 +274,7 @@ impl Solver<'_> {
     /// Factors the upper triangle as `UᴴU`, a row at a time: row `k` of `U` is that of `a`, less
     /// each finished row `j` times `conj(U[j][k])`, over the root of what that leaves on the
     /// diagonal. The lower factor is the transposed problem's, transposed.
+    #[inline(never)]
     fn cholesky<T: Field>(&mut self, a: &mut [T], n: usize, lower: bool) -> Result<()> {
         if lower {
             self.transpose_square(a, n)?;
@@ -301,10 +303,12 @@ impl Solver<'_> {
         if lower { self.transpose_square(a, n) } else { Ok(()) }
     }
 
-    /// Gaussian elimination with partial pivoting. Returns the first zero pivot's place from 1, or 0.
+    /// Gaussian elimination with partial pivoting. Returns the first zero pivot's place from 1, or
+    /// 0.
     ///
-    /// As in LAPACK, a narrow panel of columns is eliminated first, and the columns to its right are
-    /// then updated for all of its steps at once, so that they are read once for each panel.
+    /// As in LAPACK, a narrow panel of columns is eliminated first, and the columns to its right
+    /// are then updated for all of its steps at once, so that they are read once for each panel.
+    #[inline(never)]
     fn lu<T: Field>(&mut self, a: &mut [T], columns: usize, pivots: &mut [i32]) -> Result<i32> {
         /// One cache line of `f32`.
         const PANEL: usize = 16;
@@ -351,7 +355,9 @@ impl Solver<'_> {
     }
 
     /// Solves for the `columns` of `b` in place, by forward substitution. Every other case is first
-    /// turned into that of a lower triangle on the left. For one on the right, `b` arrives transposed.
+    /// turned into that of a lower triangle on the left. For one on the right, `b` arrives
+    /// transposed.
+    #[inline(never)]
     fn solve<T: Field>(
         &mut self,
         how: TriangularSolve,

@@ -156,19 +156,30 @@ impl Iota {
 
 impl OpKernel for Iota {
     fn run(&self, Call { outputs, mut meter, .. }: Call<'_, '_>) -> Result<()> {
-        const TILE: usize = 128;
+        const TILE: usize = 256;
         let (width, mut counts, mut numbers) = (self.dtype.width(), [0_i64; TILE], [0_u128; TILE]);
         let (period, rest) = outputs[0].split_at_mut(self.len * self.repeats * width);
+        // Counts of 32 bits are made, and converted, several times faster.
+        let count_type = if self.len < i32::MAX as usize { DType::I32 } else { DType::I64 };
         for (tile, output) in period.chunks_mut(TILE * self.repeats * width).enumerate() {
-            counts.iter_mut().zip((tile * TILE) as i64..).for_each(|(count, next)| *count = next);
+            let (first, len) = (tile * TILE, TILE.min(self.len - tile * TILE));
+            if count_type == DType::I32 {
+                let counts = &mut bytemuck::cast_slice_mut::<_, i32>(&mut counts)[..len];
+                counts
+                    .iter_mut()
+                    .enumerate()
+                    .for_each(|(at, count)| *count = first as i32 + at as i32);
+            } else {
+                counts.iter_mut().enumerate().for_each(|(at, count)| *count = (first + at) as i64);
+            }
             let counts = bytemuck::bytes_of(&counts);
             if self.repeats == 1 {
-                convert(DType::I64, counts, self.dtype, output);
+                convert(count_type, counts, self.dtype, output);
                 meter.spend(TILE)?;
                 continue;
             }
-            let numbers = &mut bytemuck::bytes_of_mut(&mut numbers)[..TILE * width];
-            convert(DType::I64, counts, self.dtype, numbers);
+            let numbers = &mut bytemuck::bytes_of_mut(&mut numbers)[..len * width];
+            convert(count_type, counts, self.dtype, numbers);
             for (group, number) in
                 output.chunks_mut(self.repeats * width).zip(numbers.chunks(width))
             {

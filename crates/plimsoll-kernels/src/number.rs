@@ -67,7 +67,8 @@ pub(crate) enum Exact {
 }
 
 pub(crate) trait Number: Pod + Default + Send + Sync {
-    /// Whether programs use it enough to repay compiling vector loops for it, beside the scalar ones.
+    /// Whether programs use it enough to repay compiling vector loops for it, beside the scalar
+    /// ones.
     const IS_COMMON: bool = false;
 
     fn exact(self) -> Exact;

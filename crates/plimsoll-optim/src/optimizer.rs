@@ -203,9 +203,9 @@ impl Optimizer {
 }
 
 impl PendingStep {
-    /// The rules that the step will run, which end early at a gate that stays shut: a stage that can
-    /// hold a step back, as `multi_steps` and `apply_if_finite` do. `look_ahead` gives
-    /// a stage what it must know of all the updates that will reach it.
+    /// The rules that the step will run, which end early at a gate that stays shut: a stage that
+    /// can hold a step back, as `multi_steps` and `apply_if_finite` do. `look_ahead` gives a stage
+    /// what it must know of all the updates that will reach it.
     fn plan(
         &mut self,
         chain: &Chain,

@@ -5,8 +5,8 @@
 //! time, so that each byte still comes from memory once.
 //!
 //! ```text
-//! adamw:                  one loop     p += -rate · (adam(g, mu, nu) + decay · p)
-//! clip, adam, trace:      each tile    u = g;  u = clip(u);  u = adam(u, mu, nu);  u = trace(u, t);  p += u
+//! adamw               one loop    p += -rate · (adam(g, mu, nu) + decay · p)
+//! clip, adam, trace   each tile   u = clip(g);  u = adam(u, mu, nu);  u = trace(u, t);  p += u
 //! ```
 //!
 //! A stage such as `clip_by_global_norm` must know of all the updates before it can change one. The
@@ -23,8 +23,8 @@ use crate::rule::{ElementLoop, Rule};
 
 /// The most tensors of state beside one parameter.
 pub(crate) const MAX_STATE_TENSORS: usize = 8;
-/// The elements that a thread takes at once: some 20 µs of work, which hides the lock that hands them
-/// out. Under loom, tiny tensors must be shared too.
+/// The elements that a thread takes at once: some 20 µs of work, which hides the lock that hands
+/// them out. Under loom, tiny tensors must be shared too.
 pub(crate) const BLOCK: usize = if cfg!(plimsoll_loom) { 2 } else { 1 << 15 };
 /// The elements that stay in the nearest cache from one rule to the next: 2 KiB a tensor at most.
 const TILE: usize = 256;
@@ -150,8 +150,8 @@ impl Pass<'_> {
 
     fn run_tiles<T: Float>(self, mut slices: Slices<'_, T>) -> f64 {
         let (mut sums, mut buffer) = ([0.0; LANES], [T::ZERO; TILE]);
-        // A look ahead works on copies of the state, and is repeated later on the state itself. That
-        // spares a buffer for the updates.
+        // A look ahead works on copies of the state, and is repeated later on the state itself.
+        // That spares a buffer for the updates.
         let looks_ahead = !matches!(self.goal, Goal::Apply | Goal::Discard);
         let mut copies = [[T::ZERO; TILE]; MAX_STATE_TENSORS];
         let tiles = slices.params.chunks_mut(TILE).zip(slices.gradients.chunks(TILE));

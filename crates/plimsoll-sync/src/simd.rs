@@ -10,7 +10,7 @@
 //!
 //! | Method | AVX-512 | AVX2, NEON | Portable | For |
 //! |---|---|---|---|---|
-//! | [`compile`](InstructionSet::compile) | own copy | own copy | own copy | products |
+//! | [`compile`](InstructionSet::compile) | own copy | own copy | own copy | products, and the commonest functions |
 //! | [`compile_vector`](InstructionSet::compile_vector) | own copy | own copy | none | hot loops that have a fallback |
 //! | [`compile_256`](InstructionSet::compile_256) | AVX2's | own copy | none | rarer loops that have one |
 //! | [`vectorize`](InstructionSet::vectorize) | AVX2's | own copy | own copy | safe code |
@@ -44,12 +44,13 @@ pub trait SimdFunction {
     /// Must be `#[inline(always)]`, as must what it calls.
     ///
     /// # Safety
-    /// The CPU must have `S`, and the input's pointers must be good for all that its type describes.
+    /// The CPU must have `S`, and the input's pointers must be good for all that its type
+    /// describes.
     unsafe fn run<S: Target>(input: &Self::Input);
 }
 
-/// A [`SimdFunction`] as compiled for an instruction set that this CPU has. The caller still answers
-/// for the input's pointers.
+/// A [`SimdFunction`] as compiled for an instruction set that this CPU has. The caller still
+/// answers for the input's pointers.
 pub type Entry<F> = unsafe fn(&<F as SimdFunction>::Input);
 
 impl InstructionSet {

@@ -68,8 +68,9 @@ impl Writer<'_> {
             7 if !dtype.is_float() => (self.choose.pick(&[Or, Xor]), 0.0),
             _ => (Add, 0.0),
         };
-        // A captured constant, and two ops more than any idiom has. They only make a zero positive, so
-        // the region is still associative. A sum of halves that is run would round at every step.
+        // A captured constant, and two ops more than any idiom has. They only make a zero positive,
+        // so the region is still associative. A sum of halves that is run would round at every
+        // step.
         let must_be_wide = self.recipe.is_order_free && op == Add && dtype.is_narrow_float();
         let is_opaque = self.choose.one_in(5) && !must_be_wide;
         let zero = is_opaque.then(|| self.splat(&TensorType::scalar(dtype), 0.0));

@@ -28,7 +28,8 @@ impl<'a, 'b> Call<'a, 'b> {
 }
 
 /// The most elements that an inner loop may take before it reports to the [`Meter`]. It is long
-/// enough to hide the report, and short enough that even cache misses take under a millisecond or so.
+/// enough to hide the report, and short enough that even cache misses take under a millisecond or
+/// so.
 pub(crate) const PIECE: usize = 1 << 14;
 
 /// Cuts `0..len` into ranges of at most [`PIECE`].

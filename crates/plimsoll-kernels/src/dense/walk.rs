@@ -76,11 +76,18 @@ pub(crate) struct Indices<const N: usize>(Run<N>);
 impl<const N: usize> Iterator for Indices<N> {
     type Item = [usize; N];
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<[usize; N]> {
-        self.0.len = self.0.len.checked_sub(1)?;
-        let next = self.0.at(1);
-        Some(std::mem::replace(&mut self.0.starts, next))
+        if self.0.len == 0 {
+            return None;
+        }
+        let (indices, mut tensor) = (self.0.starts, 0);
+        while tensor < N {
+            self.0.starts[tensor] = indices[tensor].wrapping_add_signed(self.0.steps[tensor]);
+            tensor += 1;
+        }
+        self.0.len -= 1;
+        Some(indices)
     }
 }
 
@@ -181,7 +188,8 @@ impl Walk<2> {
             let (to, from) = (view_mut::<T>(to), view::<T>(from));
             match self.outer.split_last() {
                 Some((&across, rest)) if across.steps[1] == 1 && self.inner.steps[1] > 1 => {
-                    Self::descend(rest, across, TRANSPOSED_TILE[0], starts, meter, &mut |rows, meter| {
+                    let height = TRANSPOSED_TILE[0];
+                    Self::descend(rest, across, height, starts, meter, &mut |rows, meter| {
                         transpose(to, from, rows, self.inner, meter)
                     })
                 }

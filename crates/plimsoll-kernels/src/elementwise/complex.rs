@@ -51,14 +51,17 @@ macro_rules! complexes {
                 Binary(Multiply) => each!(|a: T, b| a * b),
                 Binary(Maximum) => maximum::<T>,
                 Binary(Minimum) => minimum::<T>,
-                Binary(Divide) => |_, inputs, output| of_two::<T>(inputs, output, functions::divide),
+                Binary(Divide) => {
+                    |_, inputs, output| of_two::<T>(inputs, output, functions::divide)
+                }
                 Binary(Power) => |_, inputs, output| of_two::<T>(inputs, output, functions::power),
                 Binary(Atan2) => |_, inputs, output| of_two::<T>(inputs, output, functions::atan2),
                 Compare(_) => {
                     |kernel, inputs, output| compare(kernel, inputs, output, |a: T| (a.re, a.im))
                 }
                 Unary(Not | Popcount | CountLeadingZeros | Ceil | Floor | RoundHalfAway)
-                | Unary(RoundHalfEven | IsFinite | Erf | Erfc | ErfInv | Lgamma | Digamma | BesselI1e)
+                | Unary(RoundHalfEven | IsFinite | Erf | Erfc | ErfInv)
+                | Unary(Lgamma | Digamma | BesselI1e)
                 | Binary(Remainder | And | Or | Xor | ShiftLeft | ShiftRightArithmetic)
                 | Binary(ShiftRightLogical | Complex | NextAfter | Zeta | Polygamma)
                 | ReducePrecision { .. } | Select | Clamp | Convert(_) => return None,

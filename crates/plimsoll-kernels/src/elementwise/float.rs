@@ -27,17 +27,23 @@ macro_rules! floats {
             type T = $rust;
             /// A library function of this precision.
             macro_rules! own {
-                ($function:expr) => { |_, inputs, output| of_one::<T, T>(inputs, output, $function) };
+                ($function:expr) => {
+                    |_, inputs, output| of_one::<T, T>(inputs, output, $function)
+                };
             }
             /// One of `f64`, which for `f32` gives a result that is all but correctly rounded.
             macro_rules! double {
-                ($function:expr) => { |_, inputs, output| of_one::<T, f64>(inputs, output, $function) };
+                ($function:expr) => {
+                    |_, inputs, output| of_one::<T, f64>(inputs, output, $function)
+                };
             }
             Some(match op {
                 Unary(Abs) => each!(|a: T| a.abs()),
                 Unary(Negate) => each!(|a: T| -a),
                 Unary(IsFinite) => each!(|a: T| Bool::from(a.is_finite())),
-                Unary(Real) => |_, inputs, output| output.copy_from_slice(&inputs[0][..output.len()]),
+                Unary(Real) => {
+                    |_, inputs, output| output.copy_from_slice(&inputs[0][..output.len()])
+                }
                 Unary(Imag) => |_, _, output| output.fill(0),
                 Unary(Sqrt) => each!(|a: T| a.sqrt()),
                 Unary(Sign) => |_, inputs, output| {
@@ -81,7 +87,9 @@ macro_rules! floats {
                 Binary(Maximum) => maximum::<T>,
                 Binary(Minimum) => minimum::<T>,
                 Binary(Complex) => each!(|a: T, b| [a, b]),
-                Binary(Remainder) => |_, inputs, output| of_two::<T, T>(inputs, output, |a, b| a % b),
+                Binary(Remainder) => {
+                    |_, inputs, output| of_two::<T, T>(inputs, output, |a, b| a % b)
+                }
                 Binary(Power) => |_, inputs, output| of_two::<T, T>(inputs, output, T::powf),
                 Binary(Atan2) => |_, inputs, output| of_two::<T, T>(inputs, output, T::atan2),
                 Binary(Zeta) => |_, inputs, output| of_two::<T, f64>(inputs, output, special::zeta),

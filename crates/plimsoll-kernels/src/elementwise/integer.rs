@@ -62,7 +62,8 @@ macro_rules! widths {
         }
 
         pub(super) fn $of_unsigned(op: Elementwise) -> Option<Function> {
-            let abs: Function = |_, inputs, output| output.copy_from_slice(&inputs[0][..output.len()]);
+            let abs: Function =
+                |_, inputs, output| output.copy_from_slice(&inputs[0][..output.len()]);
             Some(signed_ops!(op, $unsigned, abs, each!(|a: $unsigned| a.min(1)), $of_bits(op)?))
         }
 
@@ -82,9 +83,10 @@ macro_rules! widths {
                 Binary(ShiftLeft) => each!(|a: T, b| if b < BITS { a << b } else { 0 }),
                 Binary(ShiftRightLogical) => each!(|a: T, b| if b < BITS { a >> b } else { 0 }),
                 Binary(ShiftRightArithmetic) => each!(|a: T, b| a as $signed >> b.min(BITS - 1)),
-                // The first line is `signed_ops`.
-                Unary(Abs | Sign) | Binary(Divide | Remainder | Power | Maximum | Minimum) | Compare(_)
-                | inexact!() | Select | Clamp | Convert(_) => return None,
+                // `signed_ops` has taken these.
+                Unary(Abs | Sign) | Compare(_) => return None,
+                Binary(Divide | Remainder | Power | Maximum | Minimum) => return None,
+                inexact!() | Select | Clamp | Convert(_) => return None,
             })
         }
     )*};

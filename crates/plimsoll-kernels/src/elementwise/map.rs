@@ -31,7 +31,8 @@ impl Map {
             is_scalar[position] = operand.elements() < result.elements();
         }
         let kernel = ElementKernel::new(op, operands[operands.len() - 1].dtype())?;
-        // A short tile keeps the repeated scalars small. Otherwise a tile is the work between polls.
+        // A short tile keeps the repeated scalars small. Otherwise a tile is the work between
+        // polls.
         let longest = if is_scalar.contains(&true) { 256 } else { 2 * PIECE / kernel.cost() };
         Ok(Self {
             kernel,

@@ -45,7 +45,8 @@ macro_rules! instructions {
             ///
             /// # Safety
             /// There must be as many spans as the ops take in all. Each must be exactly one live
-            /// element of its type, which no other thread touches, and each result must be writable.
+            /// element of its type, which no other thread touches, and each result must be
+            /// writable.
             #[inline]
             pub unsafe fn run_all(ops: &[Self], spans: &[Span]) {
                 let mut next = spans.as_ptr();
@@ -149,11 +150,6 @@ impl ScalarOp {
     pub fn copy(bytes: usize) -> Option<Self> {
         let dtype = [DType::U32, DType::U64].into_iter().find(|dtype| dtype.width() == bytes)?;
         Self::new(Elementwise::Convert(dtype), dtype).ok()
-    }
-
-    /// What it computes, and the type of its operands, a select's predicate aside.
-    pub fn op(&self) -> (Elementwise, DType) {
-        (self.general.op, self.general.dtype)
     }
 
     /// How many spans it takes.

@@ -108,8 +108,8 @@ impl AxisTransform {
                 untangle(buffer, roots, meter)?;
             }
             by_dtype!(paired(to), [float complex], T => {
-                let scales = [scale, sign * scale];
-                self.store::<T, L>(view_mut(target), starts(written), scales, &buffer[..written], meter)?;
+                let (scales, line) = ([scale, sign * scale], &buffer[..written]);
+                self.store::<T, L>(view_mut(target), starts(written), scales, line, meter)?;
             });
         }
         Ok(())

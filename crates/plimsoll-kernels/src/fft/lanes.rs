@@ -6,7 +6,8 @@ use plimsoll_tensor::Complex64 as Complex;
 
 use crate::dense::call::Scratch;
 
-/// Runs a block with the widest vectors that pay. One lane is one 128-bit vector, which every CPU has.
+/// Runs a block with the widest vectors that pay. One lane is one 128-bit vector, which every CPU
+/// has.
 macro_rules! in_lanes {
     ($isa:expr, $lanes:ident, $body:block) => {
         if const { $lanes == 1 } { $body } else { $crate::isa::vectorized!($isa, $body) }

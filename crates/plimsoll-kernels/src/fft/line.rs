@@ -114,9 +114,9 @@ pub(super) struct Stockham<'a, const L: usize> {
 
 /// Some of the butterflies of one pass, which follows passes whose radices multiply to `done`.
 ///
-/// The butterflies come in groups of `done` that share their twiddle factors. Butterfly `i` of group
-/// `g` reads `radix` points a `radix`th of the line apart, from `g · done + i`, and writes them
-/// `done` apart, from `g · done · radix + i`.
+/// The butterflies come in groups of `done` that share their twiddle factors. Butterfly `i` of
+/// group `g` reads `radix` points a `radix`th of the line apart, from `g · done + i`, and writes
+/// them `done` apart, from `g · done · radix + i`.
 struct Butterflies<'a> {
     roots: &'a [Complex],
     radix: usize,

@@ -53,7 +53,8 @@ impl Fft {
                 isa,
             )
         };
-        // The real side is the last axis, so it comes first on the way there and last on the way back.
+        // The real side is the last axis, so it comes first on the way there and last on the way
+        // back.
         let mut transforms: Box<_> = (first..x.rank()).map(transform).collect();
         if !is_inverse {
             transforms.reverse();

@@ -21,7 +21,8 @@ pub(super) type Register = u16;
 
 #[derive(Debug, GetSize)]
 pub(super) struct Bytecode {
-    /// Loads of one element, which are made once for all tiles, into the register of their position.
+    /// Loads of one element, which are made once for all tiles, into the register of their
+    /// position.
     pub(super) uniforms: Box<[MemoryOperand]>,
     pub(super) instructions: Box<[Instruction]>,
     /// How many hold a tile.
@@ -146,8 +147,8 @@ struct Value {
 /// What a chunk is taken to cost with no vector instruction.
 const GENERAL_CYCLES: usize = 100;
 
-/// Emits instructions in the order of the expressions, and allocates registers by a linear scan: one
-/// is free again as soon as its value's last reader has been emitted.
+/// Emits instructions in the order of the expressions, and allocates registers by a linear scan:
+/// one is free again as soon as its value's last reader has been emitted.
 struct Emitter<'a> {
     source: &'a Loop,
     tiling: &'a Tiling,
@@ -223,9 +224,10 @@ impl<'a> Emitter<'a> {
             Selected::Vector((function, cycles), operands) => {
                 let registers = self.read(&operands);
                 let inputs = std::array::from_fn(|position| registers[position.min(at - 1)]);
-                // The result may reuse the register of an operand that dies here, unless they differ
-                // in width, when it would overtake the operand, or that is a load, whose rows may be
-                // laid out otherwise. So those are released only after the result has its own.
+                // The result may reuse the register of an operand that dies here, unless they
+                // differ in width, when it would overtake the operand, or that is a load, whose
+                // rows may be laid out otherwise. So those are released only after the result has
+                // its own.
                 let alike = |this: &Self, operand: usize| this.values[operand].width == width;
                 let (early, late): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
                     operands.iter().copied().partition(|&operand| {
@@ -285,7 +287,8 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    /// The registers of `operands`, for the next instruction. Loads wait until they are first needed.
+    /// The registers of `operands`, for the next instruction. Loads wait until they are first
+    /// needed.
     fn read(&mut self, operands: &[usize]) -> SmallVec<[Register; 4]> {
         let mut registers = smallvec![];
         for &operand in operands {

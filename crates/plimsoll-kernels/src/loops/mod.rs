@@ -3,8 +3,9 @@
 //! A [`Loop`] says what to compute. [`check`] refuses one that is ill formed, [`tiling`] cuts its
 //! index space into tiles that fit the first cache, [`select`] and [`compile`] turn its expressions
 //! into bytecode over whole tiles, and [`run`] interprets that. A *register* holds a tile of one
-//! value, and each instruction is a vector loop over the tile's *chunks* of 16 elements. So dispatch
-//! is paid once for about a thousand elements, and no value between two ops reaches memory.
+//! value, and each instruction is a vector loop over the tile's *chunks* of 16 elements. So
+//! dispatch is paid once for about a thousand elements, and no value between two ops reaches
+//! memory.
 //!
 //! The middle of a softmax, `e = exp(x - max)` with `sum(e)`, becomes this for each tile:
 //!
@@ -49,7 +50,7 @@ pub struct Loop {
     pub shape: Dims,
     /// Each comes after its operands.
     pub exprs: Vec<Expr>,
-    /// What is written. Those that reduce all reduce the same axes.
+    /// What is written. Every sink with a reduction reduces the same axes.
     pub sinks: Vec<Sink>,
 }
 

@@ -8,7 +8,7 @@ use plimsoll_tensor::DType;
 use super::LANES;
 use crate::accumulator::SHORT_SUM;
 use crate::flush::Flush;
-use crate::isa::{Compiled, Isa, SimdFunction, Target};
+use crate::isa::{Compiled, Isa, SimdFunction, Target, keep_as_written};
 use crate::number::Number;
 use crate::strided::copy::Matrix;
 
@@ -37,6 +37,7 @@ trait Operator {
     type Element: Number;
     /// Whether it picks an operand, which may then need flushing.
     const PICKS: bool;
+    const IS_FLOAT: bool;
     const IDENTITY: Self::Element;
 
     fn apply(a: Self::Element, b: Self::Element) -> Self::Element;
@@ -50,6 +51,7 @@ pub(super) fn tile_reducer(isa: Isa, op: BinaryOp, dtype: DType) -> Option<Compi
             impl Operator for Op {
                 type Element = $ty;
                 const PICKS: bool = $picks;
+                const IS_FLOAT: bool = <$ty as plimsoll_tensor::Element>::DTYPE.is_float();
                 const IDENTITY: $ty = $identity;
 
                 #[inline(always)]
@@ -112,10 +114,12 @@ impl<O: Operator> SimdFunction for ReduceTile<O> {
                     _ => Self::down::<LANES>(from.add(column), row, rows),
                 };
                 Self::merge(result.add(column), start, totals, flush);
+                keep_as_written();
             }
             for column in whole..columns {
                 let total = Self::down::<1>(from.add(column), row, rows);
                 Self::merge(result.offset(column as isize * to.strides[1]), start, total, flush);
+                keep_as_written();
             }
         }
     }
@@ -144,6 +148,10 @@ impl<O: Operator> ReduceTile<O> {
         for index in 1..rows as isize {
             let next = from.offset(index * row).cast::<[O::Element; N]>().read_unaligned();
             totals = Self::combine(totals, next);
+            // Integers may be reordered, so the compiler would try. The narrow cases are unrolled.
+            if const { N == 1 || (N >= LANES && !O::IS_FLOAT) } {
+                keep_as_written();
+            }
         }
         totals
     }
@@ -168,6 +176,7 @@ impl<O: Operator> ReduceTile<O> {
         }
         for index in whole..len {
             total = O::apply(total, from.add(index).read_unaligned());
+            keep_as_written();
         }
         total
     }
@@ -190,8 +199,8 @@ impl<O: Operator> ReduceTile<O> {
         };
         let mut merged = Self::combine(so_far, totals);
         if O::PICKS {
-            for lane in 0..N {
-                merged[lane] = merged[lane].flushed(flush);
+            for lane in &mut merged {
+                *lane = lane.flushed(flush);
             }
         }
         result.write_unaligned(merged);

@@ -25,8 +25,8 @@ use crate::strided::{RunContext, Span};
 impl Fused {
     /// # Safety
     /// `spans` must be as the type describes, with scratch aligned to 64 bytes. The sinks and the
-    /// scratch must be writable and overlap nothing, except as [`may_overwrite`](Self::may_overwrite)
-    /// allows for every load of a buffer.
+    /// scratch must be writable and overlap nothing, except as
+    /// [`may_overwrite`](Self::may_overwrite) allows for every load of a buffer.
     pub unsafe fn run(&self, spans: &[Span], context: RunContext<'_>) {
         let scratch = spans[self.tiling.offsets.len()].part(0, self.scratch_bytes());
         let partials = scratch.part(self.threads * self.worker_bytes(), self.partial_bytes());
@@ -61,7 +61,8 @@ impl Fused {
         (self.tiling.results_per_tile() * self.bytecode.widest).next_multiple_of(CACHE_LINE)
     }
 
-    /// Room for every reduction's result in every part but the first, which goes to the result itself.
+    /// Room for every reduction's result in every part but the first, which goes to the result
+    /// itself.
     pub(super) fn partial_bytes(&self) -> usize {
         self.reductions().map(|(memory, elements)| self.partials_of(memory, elements)).sum()
     }
@@ -254,7 +255,7 @@ impl<'a> Interpreter<'a> {
         Matrix { start, strides: self.kernel.tiling.strides(access) }
     }
 
-    /// A register's own register, for rows of `columns` elements.
+    /// A register's own scratch, for rows of `columns` elements.
     #[inline]
     fn register(&self, register: Register, width: usize, columns: usize) -> TileView {
         let number = usize::from(register) - self.kernel.bytecode.uniforms.len();

@@ -80,7 +80,8 @@ impl Tiling {
     /// Sizes the tiles to hold at most `capacity` elements.
     pub(super) fn cut(&mut self, capacity: usize, cycles: usize) {
         let [rows, columns] = self.plane.map(|axis| &self.axes[axis]);
-        // A transposition wants a squarish tile, of 32 rows, so that both sides use whole cache lines.
+        // A transposition wants a squarish tile, of 32 rows, so that both sides use whole cache
+        // lines.
         let widest = match transposes(rows, columns) {
             true => (capacity / rows.size.min(2 * LANES)).max(2 * LANES),
             false => capacity,

@@ -6,12 +6,13 @@
 use std::hint::select_unpredictable as select;
 
 use plimsoll_ir::op::{BinaryOp, Comparison, Direction, Elementwise, UnaryOp};
+use plimsoll_sync::simd::Entry;
 use plimsoll_tensor::DType;
 
 use super::LANES;
 use super::compile::Register;
 use crate::flush::Flush;
-use crate::isa::{Compiled, Isa, SimdFunction, Target};
+use crate::isa::{Compiled, Isa, SimdFunction, Target, keep_as_written};
 use crate::math::{self, double};
 use crate::number::Number;
 
@@ -44,17 +45,21 @@ pub(super) type VectorOp = (Compiled<VectorArgs>, usize);
 /// An instruction from a function of chunks, if `$isa` has a copy of it.
 ///
 /// `$compile` is the method of [`plimsoll_sync::simd`] that says which instruction sets do. AVX-512
-/// has its own for the types that networks compute in. The portable set has none, since the loops of
-/// [`ElementKernel`](crate::elementwise::ElementKernel) are already compiled for the baseline.
+/// has its own for the types that networks compute in. The portable set has only the commonest
+/// functions, since for arithmetic the loops of the general kernels are as good.
 macro_rules! chunkwise {
-    ($isa:ident.$compile:ident, $cycles:expr, $S:ident $(, $flush:ident)?; |$($x:ident: $ty:ty),*| $body:expr) => {{
+    (
+        $isa:ident.$compile:ident, $cycles:expr, $S:ident $(, $flush:ident)?;
+        |$($x:ident: $ty:ty),*| $body:expr
+    ) => {{
         struct Instruction;
         impl SimdFunction for Instruction {
             type Input = VectorArgs;
 
             #[inline(always)]
             unsafe fn run<$S: Target>(args: &VectorArgs) {
-                let VectorArgs { views, inputs: [$($x,)* ..], mut output, output_row, mut rows, chunks } = *args;
+                let VectorArgs { views, mut output, output_row, mut rows, chunks, .. } = *args;
+                let [$($x,)* ..] = args.inputs;
                 $(let mut $x = *views.add($x as usize);)*
                 $(let $flush = Flush::new();)?
                 while rows > 0 {
@@ -63,13 +68,15 @@ macro_rules! chunkwise {
                         $(let $x = (*$x.start.add(chunk * $x.step).cast::<Unaligned<$ty>>()).0;)*
                         *output.cast::<Unaligned<_>>().add(chunk) = Unaligned($body);
                         chunk += 1;
+                        keep_as_written();
                     }
                     $($x.start = $x.start.wrapping_offset($x.row);)*
                     (output, rows) = (output.wrapping_offset(output_row), rows - 1);
                 }
             }
         }
-        (Compiled($isa.0.$compile::<Instruction>()?), $cycles)
+        let entry: Option<Entry<Instruction>> = $isa.0.$compile::<Instruction>().into();
+        (Compiled(entry?), $cycles)
     }};
 }
 
@@ -89,13 +96,16 @@ macro_rules! lanes {
     }};
 }
 
-/// An instruction from a function of elements. Most take about 3 cycles a chunk, for their loads and
-/// their store.
+/// An instruction from a function of elements. Most take about 3 cycles a chunk, for their loads
+/// and their store.
 macro_rules! lanewise {
     ($isa:ident.$compile:ident, |$($x:ident: $ty:ty),*| $body:expr) => {
         lanewise!($isa.$compile, 3, S; |$($x: $ty),*| $body)
     };
-    ($isa:ident.$compile:ident, $cycles:expr, $S:ident $(, $flush:ident)?; |$($x:ident: $ty:ty),*| $body:expr) => {
+    (
+        $isa:ident.$compile:ident, $cycles:expr, $S:ident $(, $flush:ident)?;
+        |$($x:ident: $ty:ty),*| $body:expr
+    ) => {
         chunkwise!($isa.$compile, $cycles, $S $(, $flush)?; |$($x: $ty),*| lanes!(|$($x),*| $body))
     };
 }
@@ -121,8 +131,12 @@ macro_rules! arithmetic {
             Binary(Subtract) => lanewise!($isa.$compile, |a: $ty, b: $ty| a - b),
             Binary(Multiply) => lanewise!($isa.$compile, |a: $ty, b: $ty| a * b),
             Binary(Divide) => lanewise!($isa.$compile, 8, S; |a: $ty, b: $ty| a / b),
-            Binary(Maximum) => lanewise!($isa.$compile, 3, S, flush; |a: $ty, b: $ty| a.larger(b).flushed(flush)),
-            Binary(Minimum) => lanewise!($isa.$compile, 3, S, flush; |a: $ty, b: $ty| a.smaller(b).flushed(flush)),
+            Binary(Maximum) => {
+                lanewise!($isa.$compile, 3, S, flush; |a: $ty, b: $ty| a.larger(b).flushed(flush))
+            }
+            Binary(Minimum) => {
+                lanewise!($isa.$compile, 3, S, flush; |a: $ty, b: $ty| a.smaller(b).flushed(flush))
+            }
             Unary(Negate) => lanewise!($isa.$compile, |a: $ty| -a),
             Unary(Abs) => lanewise!($isa.$compile, |a: $ty| a.abs()),
             Unary(IsFinite) => lanewise!($isa.compile_256, |a: $ty| a.abs() < <$ty>::INFINITY),
@@ -174,13 +188,13 @@ pub(super) fn single(isa: Isa, op: Elementwise, dtype: DType) -> Option<VectorOp
 fn function(isa: Isa, op: Elementwise) -> Option<VectorOp> {
     let Elementwise::Unary(op) = op else { return None };
     Some(match op {
-        UnaryOp::Exp => lanewise!(isa.compile_vector, 20, S; |x: f32| math::exp::<S>(x)),
+        UnaryOp::Exp => lanewise!(isa.compile, 20, S; |x: f32| math::exp::<S>(x)),
         UnaryOp::Expm1 => {
             lanewise!(isa.compile_vector, 20, S, flush; |x: f32| math::expm1::<S>(x).flushed(flush))
         }
-        UnaryOp::Tanh => lanewise!(isa.compile_vector, 24, S; |x: f32| math::tanh::<S>(x)),
-        UnaryOp::Logistic => lanewise!(isa.compile_vector, 26, S; |x: f32| math::logistic::<S>(x)),
-        UnaryOp::Log => lanewise!(isa.compile_vector, 28, S; |x: f32| math::log::<S>(x)),
+        UnaryOp::Tanh => lanewise!(isa.compile, 24, S; |x: f32| math::tanh::<S>(x)),
+        UnaryOp::Logistic => lanewise!(isa.compile, 26, S; |x: f32| math::logistic::<S>(x)),
+        UnaryOp::Log => lanewise!(isa.compile, 28, S; |x: f32| math::log::<S>(x)),
         UnaryOp::Log1p => {
             lanewise!(isa.compile_vector, 36, S, flush; |x: f32| math::log1p::<S>(x).flushed(flush))
         }
@@ -209,12 +223,6 @@ fn sine<S: Target>(x: [f32; LANES], quarter_turns: u32, exact: fn(f32) -> f32) -
     if lanes!(|x| x.abs() > math::SINE_RANGE) == [false; LANES] {
         return near;
     }
-    mend_far_lanes(x, near, exact)
-}
-
-#[cold]
-#[inline(never)]
-fn mend_far_lanes(x: [f32; LANES], near: [f32; LANES], exact: fn(f32) -> f32) -> [f32; LANES] {
     lanes!(|x, near| if x.abs() > math::SINE_RANGE { exact(x) } else { near })
 }
 
@@ -310,7 +318,9 @@ pub(super) fn pair(
         ($compile:ident, $first:tt, $ty:ty) => {
             match second {
                 Add => lanewise!(isa.$compile, |a: $ty, b: $ty, c: $ty| (a $first b) + c),
-                Subtract if swapped => lanewise!(isa.$compile, |a: $ty, b: $ty, c: $ty| c - (a $first b)),
+                Subtract if swapped => {
+                    lanewise!(isa.$compile, |a: $ty, b: $ty, c: $ty| c - (a $first b))
+                }
                 Subtract => lanewise!(isa.$compile, |a: $ty, b: $ty, c: $ty| (a $first b) - c),
                 Multiply => lanewise!(isa.$compile, |a: $ty, b: $ty, c: $ty| (a $first b) * c),
                 _ => return None,
@@ -320,7 +330,9 @@ pub(super) fn pair(
     use BinaryOp::{Add, Maximum, Multiply, Subtract};
     Some(match (first, dtype) {
         (Add, DType::F32) if second == Maximum => {
-            lanewise!(isa.compile_vector, 3, S, flush; |a: f32, b: f32, c: f32| (a + b).larger(c).flushed(flush))
+            lanewise!(isa.compile_vector, 3, S, flush; |a: f32, b: f32, c: f32| {
+                (a + b).larger(c).flushed(flush)
+            })
         }
         (Add, DType::F32) => then!(compile_vector, +, f32),
         (Subtract, DType::F32) => then!(compile_vector, -, f32),
@@ -363,7 +375,9 @@ pub(super) fn rotation(isa: Isa) -> Option<VectorOp> {
 pub(super) fn choice(isa: Isa, direction: Direction) -> Option<VectorOp> {
     macro_rules! choose {
         ($relation:tt) => {
-            lanewise!(isa.compile_vector, |a: f32, b: f32, c: f32, d: f32| select(a $relation b, c, d))
+            lanewise!(isa.compile_vector, |a: f32, b: f32, c: f32, d: f32| {
+                select(a $relation b, c, d)
+            })
         };
     }
     Some(match direction {

@@ -94,8 +94,8 @@ pub(crate) fn logistic<S: Target>(x: f32) -> f32 {
 }
 
 /// With `x = 2ⁿ (1 + m)` and `1 + m` between √½ and √2, it is `n ln 2` plus a polynomial in `m`. A
-/// subnormal `x` is first scaled by 2²³. If the thread flushes it, that gives zero. The tests at the
-/// end must be of the scaled `x`, since the compiler may turn them into tests of its bits.
+/// subnormal `x` is first scaled by 2²³. If the thread flushes it, that gives zero. The tests at
+/// the end must be of the scaled `x`, since the compiler may turn them into tests of its bits.
 #[inline(always)]
 pub(crate) fn log<S: Target>(x: f32) -> f32 {
     let is_tiny = x < f32::MIN_POSITIVE;

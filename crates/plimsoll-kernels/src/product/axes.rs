@@ -32,8 +32,8 @@ pub(super) struct Group(pub(super) SmallVec<[Axis; 1]>);
 impl Groups {
     pub(super) fn new(source: &Contraction) -> Self {
         let axes = source.axes.iter().filter(|axis| axis.size > 1);
-        // The result's innermost axis should be a column, since columns are what is vectorised. If it
-        // belongs to the first operand, the operands change places: (AB)ᵀ = BᵀAᵀ.
+        // The result's innermost axis should be a column, since columns are what is vectorised. If
+        // it belongs to the first operand, the operands change places: (AB)ᵀ = BᵀAᵀ.
         let is_free = |axis: &&Axis| axis.strides[2] != 0 && axis.strides[..2].contains(&0);
         let innermost = axes.clone().filter(is_free).min_by_key(|axis| axis.strides[2].abs());
         let operands =
@@ -112,8 +112,8 @@ impl Group {
         offset(&self.0, tensor, index)
     }
 
-    /// Fills `table` with the offsets in `tensor` of the indices from `first`. For axes of sizes 2 and 3
-    /// with strides 10 and 1, the whole table is `0 1 2 10 11 12`.
+    /// Fills `table` with the offsets in `tensor` of the indices from `first`. For axes of sizes 2
+    /// and 3 with strides 10 and 1, the whole table is `0 1 2 10 11 12`.
     pub(super) fn tabulate(&self, tensor: usize, first: usize, mut table: &mut [isize]) {
         let Some((inner, outer)) = self.0.split_last() else { return table.fill(0) };
         let stride = inner.strides[tensor];

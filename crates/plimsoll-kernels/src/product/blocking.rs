@@ -13,18 +13,19 @@ pub(super) const MC: usize = 12 * MR;
 /// The most rows of a block. Each block packs the right operand again, which over this many rows
 /// costs under a hundredth of the multiplications.
 const BLOCK_ROWS: usize = 32 * MC;
-/// The most columns of a block. Packed at the full depth they are 768 KiB, which bounds the scratch.
+/// The most columns of a block. Packed at the full depth they are 768 KiB, which bounds the
+/// scratch.
 const NC: usize = 256;
 /// The most depth of a block. It is deep because a micro-kernel stalls at its start and at its end.
 const KC: usize = 768;
 /// The least depth of a block whose right operand is streamed from memory. The CPU's prefetcher can
 /// follow about this many rows at once.
 const STREAMED_DEPTH: usize = 16;
-/// Each block's sums are added to the result, so a streamed product that would need more blocks than
-/// this takes deeper ones, to keep that chain of roundings short.
+/// Each block's sums are added to the result, so a streamed product that would need more blocks
+/// than this takes deeper ones, to keep that chain of roundings short.
 const MOST_STREAMED_BLOCKS: usize = 256;
-/// Steps of the depth that are at most this many bytes apart need no packing to stay cached. Further
-/// apart, and at a power of two, they crowd into a few of the cache's sets.
+/// Steps of the depth that are at most this many bytes apart need no packing to stay cached.
+/// Further apart, and at a power of two, they crowd into a few of the cache's sets.
 const CLOSE: usize = 256;
 
 /// Only the depth of a block decides the order of a sum, and it does not depend on the threads.

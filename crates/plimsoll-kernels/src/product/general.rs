@@ -11,6 +11,7 @@ use crate::dense::OpKernel;
 use crate::dense::call::{Call, Meter, PIECE, Scratch};
 use crate::dense::walk::{Level, Run, Visit, Walk, stride};
 use crate::dense::window::Sliding;
+use crate::isa::keep_as_written;
 use crate::number::{Number, by_dtype};
 
 type MultiplyAdd = fn(&mut [u8], [&[u8]; 2], Run<3>);
@@ -232,6 +233,7 @@ fn multiply_add<X: Number, A: Number>(sums: &mut [u8], [lhs, rhs]: [&[u8]; 2], r
                 for lane in 0..LANES {
                     lanes[lane] = step(lanes[lane], a[lane], b[lane]);
                 }
+                keep_as_written();
             }
             total = total.plus(lanes[0].plus(lanes[1]).plus(lanes[2].plus(lanes[3])));
             let done = len - len % LANES;
@@ -239,11 +241,13 @@ fn multiply_add<X: Number, A: Number>(sums: &mut [u8], [lhs, rhs]: [&[u8]; 2], r
         }
         for [_, a, b] in rest.indices() {
             total = step(total, lhs[a], rhs[b]);
+            keep_as_written();
         }
         sums[to] = total;
     } else {
         for [to, a, b] in run.indices() {
             sums[to] = step(sums[to], lhs[a], rhs[b]);
+            keep_as_written();
         }
     }
 }

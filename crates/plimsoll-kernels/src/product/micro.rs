@@ -10,6 +10,7 @@
 //!    …                                    …            …             12 multiply-adds
 //! left[5][k]  ─broadcast─▶           accumulator  accumulator        6 broadcasts
 //! ```
+#![allow(clippy::needless_range_loop, reason = "adaptors would be compiled again for each size")]
 
 use std::fmt::Debug;
 use std::marker::PhantomData;
@@ -19,8 +20,8 @@ use std::sync::atomic::{Ordering, compiler_fence};
 use crate::isa::{CACHE_LINE, Compiled, Isa, SimdFunction, Target, Vector, prefetch};
 use crate::number::Number;
 
-/// The most rows of a tile. With two vectors across, 12 accumulators, two for the panel's row and one
-/// for the broadcast fill 15 of AVX2's 16 registers. With four, they fill 29 of 32.
+/// The most rows of a tile. With two vectors across, 12 accumulators, two for the panel's row and
+/// one for the broadcast fill 15 of AVX2's 16 registers. With four, they fill 29 of 32.
 pub(super) const MR: usize = 6;
 /// The vectors across a tile of one row, which needs that many accumulators to keep up with memory.
 pub(super) const VECTORS_OF_ONE_ROW: usize = 8;
@@ -56,7 +57,8 @@ pub(super) struct MicroTile<T> {
     pub(super) ahead: (*const u8, usize),
 }
 
-/// The micro-kernel for a tile of `rows` by 1, 2 or 4 `vectors`, or one row by [`VECTORS_OF_ONE_ROW`].
+/// The micro-kernel for a tile of `rows` by 1, 2 or 4 `vectors`, or one row by
+/// [`VECTORS_OF_ONE_ROW`].
 pub(super) fn micro<T: Float>(isa: Isa, rows: usize, vectors: usize) -> Compiled<MicroTile<T>> {
     fn of_width<T: Float, const VECTORS: usize>(isa: Isa, rows: usize) -> Compiled<MicroTile<T>> {
         match rows {
@@ -100,8 +102,8 @@ impl<T: Float, const R: usize, const V: usize> SimdFunction for MicroKernel<T, R
         let (left, mut panel, (mut ahead, ahead_step)) = (tile.left, tile.panel, tile.ahead);
         let (nr, lines) = (row_bytes / size_of::<T>(), row_bytes.div_ceil(CACHE_LINE).min(UNROLL));
         let mut offsets = &*tile.offsets;
-        // Unrolling saves a few instructions a step, which counts when another hardware thread takes
-        // half of the core's issue slots. It makes five times the code, so only `f32` has it.
+        // Unrolling saves a few instructions a step, which counts when another hardware thread
+        // takes half of the core's issue slots. It makes five times the code, so only `f32` has it.
         if const { R > 1 && S::HAS_FMA && size_of::<T>() == 4 }
             && tile.panel_stride == nr as isize
             && UNROLL * ahead_step <= lines * CACHE_LINE
@@ -142,7 +144,8 @@ impl<T: Float, const R: usize, const V: usize> MicroKernel<T, R, V> {
     /// One step of the depth.
     ///
     /// # Safety
-    /// The CPU has `S`. `V` vectors are readable at `panel`, and an element at `offset` in `R` rows.
+    /// The CPU has `S`. `V` vectors are readable at `panel`, and an element at `offset` in `R`
+    /// rows.
     #[inline(always)]
     unsafe fn step<S: Target>(
         accumulators: &mut [[T::Vector<S>; V]; R],

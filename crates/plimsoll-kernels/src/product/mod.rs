@@ -10,8 +10,9 @@
 //! | depth | moves | moves | | K |
 //!
 //! Each group may have many axes, and is walked through a table of offsets. That is how a
-//! convolution becomes a product with no im2col buffer. Take `out[x, f] = Σ in[x + t, c] · w[t, c, f]`,
-//! for an input of 3 channels, 5 taps and 8 filters. Its axes have these strides:
+//! convolution becomes a product with no im2col buffer. Take
+//! `out[x, f] = Σ in[x + t, c] · w[t, c, f]`, for an input of 3 channels, 5 taps and 8 filters. Its
+//! axes have these strides:
 //!
 //! ```text
 //!                 in    w   out
@@ -39,7 +40,7 @@ mod pack;
 mod tiny;
 
 use get_size2::GetSize;
-use plimsoll_tensor::{DType, Error, Result};
+use plimsoll_tensor::{DType, Error, Result, Tag};
 
 use self::axes::{Groups, RESULT, RIGHT};
 use self::blocked::Blocked;
@@ -85,16 +86,21 @@ impl Contraction {
         Access { buffer: self.buffers[tensor], dtype: self.dtypes[tensor], layout }
     }
 
-    /// Fails unless the types are as the fields say, each tensor is within its buffer, whose size is
-    /// `bytes_of(buffer)`, and each element of the result is written once, apart from the operands.
+    /// Fails unless the types are as the fields say, each tensor is within its buffer, whose size
+    /// is `bytes_of(buffer)`, and each element of the result is written once, apart from the
+    /// operands.
     pub fn check(&self, bytes_of: &dyn Fn(usize) -> usize) -> Result<()> {
         let (shape, [left, right, result]) = (self.shape(), self.dtypes);
         for tensor in 0..3 {
             self.access(tensor).check_within(&shape, bytes_of(self.buffers[tensor]))?;
         }
-        let is_read = |operand: DType| match operand {
-            DType::F16 | DType::BF16 => result == DType::F32,
-            _ => operand == result,
+        let is_read = |operand: DType| match operand.tag() {
+            // `Packer::new` widens these.
+            Tag::F16 | Tag::BF16 => result == DType::F32,
+            Tag::F32 | Tag::F64 => operand == result,
+            Tag::Bool | Tag::C64 | Tag::C128 => false,
+            Tag::I8 | Tag::I16 | Tag::I32 | Tag::I64 => false,
+            Tag::U8 | Tag::U16 | Tag::U32 | Tag::U64 => false,
         };
         let mut summed = self.axes.iter().filter(|axis| axis.strides[RESULT] == 0);
         let depth = summed.try_fold(1_usize, |depth, axis| depth.checked_mul(axis.size));

@@ -90,8 +90,8 @@ impl Packer {
         if copied * panel_width == across.len() {
             return;
         }
-        // Where the source runs across the panels, go through it 16 rows at a time, which stay cached
-        // until every panel has had its share of them.
+        // Where the source runs across the panels, go through it 16 rows at a time, which stay
+        // cached until every panel has had its share of them.
         let longest = if across_step == 1 && across.len() > (copied + 1) * panel_width {
             16
         } else {
@@ -273,7 +273,8 @@ impl Packing {
         packed: &mut [u8],
         is_stopped: &dyn Fn() -> bool,
     ) -> bool {
-        /// The columns and the depth that are packed at once. It is a multiple of every panel's width.
+        /// The columns and the depth that are packed at once. It is a multiple of every panel's
+        /// width.
         const BLOCK: usize = 256;
         let mut poller = Poller::new(is_stopped);
         assert_eq!([source.len(), packed.len()], [self.source_bytes, self.bytes()]);

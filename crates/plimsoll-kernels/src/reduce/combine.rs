@@ -147,7 +147,7 @@ impl Combining<'_, '_> {
         for run in run.pieces(PIECE) {
             match self.combiner.method {
                 Method::Typed(typed) => {
-                    typed.accumulate(self.accumulators[0], self.elements[0], run)
+                    typed.accumulate(self.accumulators[0], self.elements[0], run);
                 }
                 Method::Extreme { keep, largest } => {
                     keep(self.accumulators, self.elements, run, largest);

@@ -91,9 +91,7 @@ fn by_vectors<T: Number + PartialOrd, I: Number + Ord>(
                     false => block.iter().fold(true, |all, &b| all & (best.0 < b)),
                 });
                 if !is_beaten {
-                    for (&b, &j) in values.iter().zip(indices) {
-                        best = pick::<T, T, I>(best, (b, j), largest);
-                    }
+                    best = best_of(best, values, indices, largest);
                 }
             }
             (best_values[to], best_indices[to]) = best;
@@ -106,4 +104,41 @@ fn by_vectors<T: Number + PartialOrd, I: Number + Ord>(
         }
         _ => one_by_one::<T, T, I>(best, elements, run, largest),
     }
+}
+
+/// Takes in a short block. It finds the value first and then its index, so that no step waits long
+/// for the one before. NaN, and zeros that tie without being the same, need the region's own order.
+#[inline(always)]
+fn best_of<T: Number + PartialOrd, I: Number + Ord>(
+    best: (T, I),
+    values: &[T],
+    indices: &[I],
+    largest: bool,
+) -> (T, I) {
+    let (mut extreme, mut has_nan) = (best.0, best.0.partial_cmp(&best.0).is_none());
+    for &b in values {
+        has_nan |= b.partial_cmp(&b).is_none();
+        extreme = match largest {
+            true => {
+                if extreme > b {
+                    extreme
+                } else {
+                    b
+                }
+            }
+            false => {
+                if extreme < b {
+                    extreme
+                } else {
+                    b
+                }
+            }
+        };
+    }
+    let pairs = values.iter().zip(indices);
+    if has_nan || extreme == T::default() {
+        return pairs.fold(best, |best, (&b, &j)| pick::<T, T, I>(best, (b, j), largest));
+    }
+    let index = |a: T, i: I| select_unpredictable(a == extreme, i, f64::INFINITY.to());
+    (extreme, pairs.fold(index(best.0, best.1), |i, (&b, &j)| i.min(index(b, j))))
 }

@@ -79,11 +79,13 @@ impl SelectAndScatter {
                 continue;
             }
             let (longer, spare) = spare.split_at_mut(taps.len() * inside.len());
-            let mut slots = longer.iter_mut();
+            let (is_huge, mut slots) = (longer.len() > PIECE, longer.iter_mut());
             for tap in taps {
                 for (index, slot) in inside.clone().zip(&mut slots) {
                     *slot = tap + index * axis.strides[1];
-                    meter.spend(1)?;
+                    if is_huge {
+                        meter.spend(1)?;
+                    }
                 }
             }
             let source = source + position * axis.strides[0];

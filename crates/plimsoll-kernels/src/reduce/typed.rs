@@ -11,6 +11,7 @@ use crate::accumulator::{Accumulator, Compensated, SHORT_SUM};
 use crate::bytes::{view, view_mut};
 use crate::dense::walk::Run;
 use crate::flush::Flush;
+use crate::isa::keep_as_written;
 use crate::number::{Number, by_dtype};
 
 /// Combines elements of one type into accumulators of another. A run walks the accumulators and
@@ -132,6 +133,8 @@ const LANES: usize = 8;
 impl<O: Operator<A>, X: Number, A: Number> Typed<O, X, A> {
     /// There are some 70 reducers. The rest of them have scalar loops alone.
     const IS_COMMON: bool = O::IS_COMMON && X::IS_COMMON;
+    /// Whether long rows are likely enough for a loop that keeps the accumulator in a register.
+    const IS_LONG: bool = Self::IS_COMMON || size_of::<A>() > size_of::<X>();
 
     /// Combines at least [`LANES`] elements into `total`.
     fn in_lanes(mut total: A, elements: &[X], flush: Flush) -> A {
@@ -144,12 +147,14 @@ impl<O: Operator<A>, X: Number, A: Number> Typed<O, X, A> {
             for lane in 0..LANES {
                 lanes[lane] = O::apply(lanes[lane], chunk[lane].to(), flush);
             }
+            keep_as_written();
         }
-        for lane in 0..LANES {
-            total = O::apply(total, lanes[lane], flush);
-            if let Some(&element) = rest.get(lane) {
-                total = O::apply(total, element.to(), flush);
-            }
+        for lane in lanes {
+            total = O::apply(total, lane, flush);
+        }
+        for &element in rest {
+            total = O::apply(total, element.to(), flush);
+            keep_as_written();
         }
         total
     }
@@ -167,34 +172,36 @@ impl<O: Operator<A>, X: Number, A: Number> Reducer for Typed<O, X, A> {
             }
         } else if Self::IS_COMMON && matches!(steps, [0, 1]) && len > SHORT_SUM {
             sums[to] = Self::in_lanes(sums[to], &elements[from..from + len], flush);
-        } else if steps[0] == 0 {
+        } else if Self::IS_LONG && steps[0] == 0 {
             let mut total = sums[to];
             for [_, from] in run.indices() {
                 total = O::apply(total, elements[from].to(), flush);
+                keep_as_written();
             }
             sums[to] = total;
         } else {
             for [to, from] in run.indices() {
                 sums[to] = O::apply(sums[to], elements[from].to(), flush);
+                keep_as_written();
             }
         }
     }
 
     fn accumulate_each(&self, sums: &mut [u8], elements: &[u8], starts: &[[usize; 2]], len: usize) {
         // Only a scatter comes here, and it accumulates in place.
-        if const { size_of::<X>() != size_of::<A>() } || len >= 2 * LANES {
-            for &starts in starts {
-                self.accumulate(sums, elements, Run::contiguous(starts, len));
-            }
-            return;
+        if const { !Self::IS_COMMON || size_of::<X>() != size_of::<A>() } || len >= 2 * LANES {
+            return one_at_a_time(self, sums, elements, starts, len);
         }
         let (sums, elements, flush) = (view_mut::<A>(sums), view::<X>(elements), Flush::new());
-        // One flat loop, since a loop for each short window would be set up for vectors in vain.
-        let (mut window, mut offset) = (0, 0);
-        while let Some(&[to, from]) = starts.get(window) {
-            sums[to + offset] = O::apply(sums[to + offset], elements[from + offset].to(), flush);
-            (window, offset) =
-                if offset + 1 < len { (window, offset + 1) } else { (window + 1, 0) };
+        for &[to, from] in starts {
+            let mut offset = 0;
+            while offset < len {
+                sums[to + offset] =
+                    O::apply(sums[to + offset], elements[from + offset].to(), flush);
+                offset += 1;
+                // These windows are too short to repay setting up vectors.
+                keep_as_written();
+            }
         }
     }
 
@@ -202,11 +209,12 @@ impl<O: Operator<A>, X: Number, A: Number> Reducer for Typed<O, X, A> {
         let (sums, elements) = (view_mut::<A>(accumulators), view::<X>(elements));
         let (output, flush) = (view_mut::<X>(output), Flush::new());
         let Run { starts: [to, from], len, steps } = run;
-        if steps[0] == 0 {
+        if Self::IS_LONG && steps[0] == 0 {
             let mut total = sums[to];
             for [_, at] in run.indices() {
                 total = O::apply(total, elements[at].to(), flush);
                 output[at] = total.to();
+                keep_as_written();
             }
             sums[to] = total;
         } else if Self::IS_COMMON {
@@ -220,7 +228,21 @@ impl<O: Operator<A>, X: Number, A: Number> Reducer for Typed<O, X, A> {
             for [to, at] in run.indices() {
                 sums[to] = O::apply(sums[to], elements[at].to(), flush);
                 output[at] = sums[to].to();
+                keep_as_written();
             }
         }
+    }
+}
+
+#[inline(never)]
+fn one_at_a_time(
+    reducer: &dyn Reducer,
+    sums: &mut [u8],
+    elements: &[u8],
+    starts: &[[usize; 2]],
+    len: usize,
+) {
+    for &starts in starts {
+        reducer.accumulate(sums, elements, Run::contiguous(starts, len));
     }
 }

@@ -76,8 +76,9 @@ pub(super) fn convolve(conv: &Convolution, x: &Array, kernel: &Array, ty: &Tenso
     })
 }
 
-/// Each output is a sum over the whole signal. Half of a real signal's spectrum stands for all of it:
-/// every point but the first and the middle counts twice, and only the real part of the sum is kept.
+/// Each output is a sum over the whole signal. Half of a real signal's spectrum stands for all of
+/// it: every point but the first and the middle counts twice, and only the real part of the sum is
+/// kept.
 pub(super) fn fft(fft: &Fft, x: &Array, ty: &TensorType) -> Array {
     let first = ty.rank() - fft.lengths.len();
     let is_inverse = matches!(fft.kind, FftKind::Inverse | FftKind::RealInverse);

@@ -1,8 +1,8 @@
 //! A slow and obvious implementation of every op, which tests hold the kernels to.
 //!
-//! It follows the StableHLO specification one element at a time, and shares no code with the rest of
-//! this crate. Floats are computed in `f64`. It must run in the CPU's default mode, since it flushes
-//! subnormal numbers by hand, and so checks what the kernels get from the hardware.
+//! It follows the StableHLO specification one element at a time, and shares no code with the rest
+//! of this crate. Floats are computed in `f64`. It must run in the CPU's default mode, since it
+//! flushes subnormal numbers by hand, and so checks what the kernels get from the hardware.
 
 mod array;
 mod elementwise;

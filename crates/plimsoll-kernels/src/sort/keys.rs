@@ -1,5 +1,7 @@
 //! Elements as integer keys joined to their indices, which sort as plain integers.
 
+use std::hint::select_unpredictable as select;
+
 use bytemuck::Pod;
 use get_size2::GetSize;
 use plimsoll_ir::Idiom;
@@ -71,16 +73,18 @@ impl Ranking {
     pub(super) fn key(&self, element: &[u8]) -> u64 {
         let mut bytes = [0; 8];
         bytes[..element.len()].copy_from_slice(element);
-        let bits = match (u64::from_le_bytes(bytes), self.nan_above) {
-            (bits, Some(infinity)) if bits & self.magnitude > infinity => self.magnitude,
-            (bits, Some(_)) if bits & self.magnitude < self.zero_below => 0,
-            (bits, _) => bits,
-        };
-        let flipped = if bits & self.sign == 0 { 0 } else { self.magnitude };
+        let mut bits = u64::from_le_bytes(bytes);
+        // The data decides each choice, so a branch would be mispredicted half of the time.
+        if let Some(infinity) = self.nan_above {
+            let size = bits & self.magnitude;
+            bits = select(size > infinity, self.magnitude, select(size < self.zero_below, 0, bits));
+        }
+        let flipped = select(bits & self.sign == 0, 0, self.magnitude);
         bits ^ flipped ^ self.sign ^ self.descent
     }
 
     /// Writes the entries of a row of `x`, from its element `first`.
+    #[inline]
     pub(super) fn enter<E: Entry>(
         &self,
         (x, row): (&[u8], Row),
@@ -88,12 +92,13 @@ impl Ranking {
         entries: &mut [E],
         meter: &mut Meter<'_>,
     ) -> Result<()> {
+        let ranking = *self;
         for piece in pieces(entries.len()) {
             meter.spend(4 * piece.len())?;
             by_width!(self.width, T => {
                 let x = view::<T>(x);
-                for at in piece {
-                    entries[at] = E::new(self.key(&x[row.at(first + at)]), first + at);
+                for (entry, index) in entries[piece.clone()].iter_mut().zip(first + piece.start..) {
+                    *entry = E::new(ranking.key(&x[row.at(index)]), index);
                 }
             }, 1 2 4 8);
         }

@@ -10,8 +10,6 @@ use crate::dense::call::{Meter, pieces};
 
 /// The standard library sorts this many entries in about two milliseconds.
 const LONGEST_UNPOLLED: usize = 1 << 17;
-/// Selection sorts a part once it is this short.
-const SHORTEST_PARTITIONED: usize = 16;
 /// Fair pivots halve a row, so they never nest this deep. Past it the input must have been made to
 /// defeat them, and the standard library's sort, which has a worst case of n log n, takes over.
 const DEEPEST: usize = 96;
@@ -38,7 +36,7 @@ pub(super) fn select_nth<E: Entry>(
 ) -> Result<E> {
     let (mut start, mut end) = (0, entries.len());
     for _ in 0..DEEPEST {
-        if end - start <= SHORTEST_PARTITIONED {
+        if end - start <= LONGEST_UNPOLLED {
             break;
         }
         match start + partition(&mut entries[start..end], meter)? {
@@ -46,8 +44,8 @@ pub(super) fn select_nth<E: Entry>(
             middle => end = middle + 1,
         }
     }
-    sort_entries(&mut entries[start..end], meter)?;
-    Ok(entries[nth])
+    meter.spend(4 * (end - start))?;
+    Ok(*entries[start..end].select_nth_unstable(nth - start).1)
 }
 
 /// Moves a pivot to its place, with the lesser entries before it, and returns that place.
@@ -55,8 +53,7 @@ fn partition<E: Entry>(entries: &mut [E], meter: &mut Meter<'_>) -> Result<usize
     // The pivot is the median of a sample. Its places follow the golden ratio, so that they do not
     // fall into step with a period in the data.
     let (len, mut sample) = (entries.len(), [E::zeroed(); 63]);
-    let sample = &mut sample[..if len > LONGEST_UNPOLLED { 63 } else { 3 }];
-    for (number, entry) in (1_u64..).zip(&mut *sample) {
+    for (number, entry) in (1_u64..).zip(&mut sample) {
         let fraction = number.wrapping_mul(0x9E37_79B9_7F4A_7C15);
         *entry = entries[((u128::from(fraction) * len as u128) >> 64) as usize];
     }
@@ -72,10 +69,9 @@ fn partition<E: Entry>(entries: &mut [E], meter: &mut Meter<'_>) -> Result<usize
             if entries[at] == pivot {
                 entries.swap(at, last);
             }
-            let entry = entries[at];
-            entries[at] = entries[boundary];
-            entries[boundary] = entry;
-            boundary += usize::from(entry < pivot);
+            let is_lesser = entries[at] < pivot;
+            entries.swap(at, boundary);
+            boundary += usize::from(is_lesser);
         }
     }
     entries.swap(boundary, last);

@@ -71,8 +71,8 @@ impl Layout {
         moving.fold(1, |count, (&size, _)| count.saturating_mul(size))
     }
 
-    /// Whether indices that differ along an axis with a stride always reach different elements. It is
-    /// enough that each stride is longer than all that the smaller ones span.
+    /// Whether indices that differ along an axis with a stride always reach different elements. It
+    /// is enough that each stride is longer than all that the smaller ones span.
     pub(crate) fn is_one_to_one(&self, shape: &[usize]) -> bool {
         let mut span = 0_usize;
         for axis in self.order().into_iter().rev() {
@@ -115,8 +115,8 @@ impl Layout {
     }
 }
 
-/// Orders a few axes by falling stride, keeping the order of ties. An insertion sort is as fast as any
-/// for so few, and much less to compile than the standard library's.
+/// Orders a few axes by falling stride, keeping the order of ties. An insertion sort is as fast as
+/// any for so few, and much less to compile than the standard library's.
 pub(crate) fn sort_by_stride<T>(axes: &mut [T], stride: impl Fn(&T) -> isize) {
     for mut at in 1..axes.len() {
         while at > 0 && stride(&axes[at - 1]).unsigned_abs() < stride(&axes[at]).unsigned_abs() {

@@ -9,7 +9,8 @@ use plimsoll_sync::Team;
 pub struct RunContext<'a> {
     /// Must have no more workers than the kernel was prepared for.
     pub team: &'a Team<'a>,
-    /// Whether to give up. A kernel asks about once a millisecond, and if so leaves their results unspecified.
+    /// Whether to give up. A kernel asks about once a millisecond, and if so leaves their results
+    /// unspecified.
     pub is_stopped: &'a (dyn Fn() -> bool + Sync),
 }
 

@@ -47,7 +47,7 @@ fn a_loop_that_is_ill_typed_or_overlaps_is_refused() {
         ("after its user", |body| body.exprs[1] = apply(UnaryOp::Negate.into(), DType::F32, &[1])),
         ("wrong type", |body| body.exprs[1] = apply(Elementwise::Select, DType::F32, &[0, 0, 0])),
         ("number of operands", |body| {
-            body.exprs[1] = apply(BinaryOp::Add.into(), DType::F32, &[0])
+            body.exprs[1] = apply(BinaryOp::Add.into(), DType::F32, &[0]);
         }),
         ("sink has the wrong type", |body| body.sinks[0].to.dtype = DType::U8),
         ("sink has the wrong type", |body| body.sinks[0].value = 2),
