@@ -58,6 +58,11 @@ fn borrowed_buffers_are_used_where_they_are() {
         executor.argument_mut(0).unwrap_err().to_string(),
         "`arg0` is borrowed only to be read"
     );
+    // Nor can the way in that an optimizer takes write through the borrow.
+    assert_eq!(
+        executor.argument_and_result(1, 0).unwrap_err().to_string(),
+        "`arg1` is borrowed only to be read"
+    );
     drop(executor);
     assert_eq!(sum, [2.0, 4.0, 6.0]);
 }

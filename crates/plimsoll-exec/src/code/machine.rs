@@ -4,7 +4,7 @@
 //! with raw [`Span`]s. Three things make that sound.
 //!
 //! 1. [`Code`] is made only from a graph that the [verifier](crate::verify) has passed. So each
-//!    step's operands have the lengths, types and alignment that its kernel assumes. What a step
+//!    step's operands have the lengths, types and alignment that unsafe code assumes. What a step
 //!    writes overlaps nothing else that it uses, unless it is safe in place, and nothing that a
 //!    kernel around it holds. It writes only the arena and the buffers that are marked as written.
 //! 2. [`Code::run`] checks the rest itself, each time: that every extent is inside the memory that

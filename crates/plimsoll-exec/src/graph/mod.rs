@@ -4,11 +4,16 @@
 //! loop or a branch that holds [`Block`]s of more tasks. It names the elements that it reads and
 //! writes, as [`Use`]s. [`print`] has the text form, and `docs/internals.md` a worked example.
 //!
-//! Every pass relies on one rule. **Only a [`Work::Copy`] gives a buffer a second value.** Any other
-//! buffer is written once: by one task, or by several that each write a part, as the parts of a
-//! concatenation do. So whatever changes is filled by copies: a loop's carries, a branch's results,
-//! the tensor that a scatter updates, and the program's own results. Most of those copies cost
-//! nothing in the end, since the memory planner gives their two ends one address.
+//! Every pass relies on one rule: **a buffer's value is finished before anything reads it, and only
+//! a [`Work::Copy`] gives it another.** So whatever changes is filled by copies: a loop's carries, a
+//! branch's results, and the program's own results. Most of those copies cost nothing in the end,
+//! since the memory planner gives their two ends one address.
+//!
+//! It may take several tasks to finish a value, and their order then matters. The parts of a
+//! concatenation each write some of it. A pad may fill all of it and then write over the inside. An
+//! update starts from a copy of its operand, and changes that. Fusion never reads through a buffer
+//! with more than one writer, and scheduling keeps the writers in order. A region's parameters stand
+//! apart: its kernel writes them afresh each time that it runs the region.
 
 mod ids;
 mod immediates;

@@ -221,13 +221,14 @@ impl Lowering<'_> {
     }
 
     /// Whether `view` is of a constant whose elements are all finite.
-    fn is_known_to_be_finite(&self, view: &View) -> bool {
-        let bytes = match &self.graph.buffers[view.buffer].class {
-            StorageClass::Constant(blob) => Some(&blob[..]),
-            _ => self.known_element(view),
+    fn is_known_to_be_finite(&mut self, view: &View) -> bool {
+        let dtype = view.dtype();
+        let is_finite = |element| dtype.read_float(element).is_finite();
+        let StorageClass::Constant(blob) = &self.graph.buffers[view.buffer].class else {
+            return self.known_element(view).is_some_and(is_finite);
         };
-        let is_finite = |element| view.dtype().read_float(element).is_finite();
-        bytes.is_some_and(|bytes| bytes.chunks_exact(view.dtype().width()).all(is_finite))
+        let known = self.finite_constants.entry((view.buffer, dtype));
+        *known.or_insert_with(|| blob.chunks_exact(dtype.width()).all(is_finite))
     }
 }
 

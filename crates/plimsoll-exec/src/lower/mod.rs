@@ -48,6 +48,7 @@ pub(crate) fn lower(
         values: vec![None; module.value_count()],
         constants: HashMap::new(),
         narrow_twins: HashMap::new(),
+        finite_constants: HashMap::new(),
         provenance: Provenance::default(),
         ops: 0,
         depth: 0,
@@ -79,6 +80,8 @@ struct Lowering<'a> {
     constants: HashMap<BlobId, BufferId>,
     /// For a weight that was widened to `f32`, the narrow one that it came from, in the same layout.
     narrow_twins: HashMap<BufferId, (BufferId, DType)>,
+    /// For the constants that have been scanned, whether all their elements are finite.
+    finite_constants: HashMap<(BufferId, DType), bool>,
     /// The op being lowered.
     provenance: Provenance,
     /// How many ops there have been, counting a function's once for each call.

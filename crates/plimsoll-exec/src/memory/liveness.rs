@@ -33,8 +33,6 @@
 //! }
 //! ```
 
-use std::ops::RangeInclusive;
-
 use plimsoll_tensor::{Result, Watch};
 use smallvec::SmallVec;
 
@@ -149,63 +147,50 @@ impl Liveness<'_> {
     }
 }
 
-/// Where the branches are among the points.
-struct Branches {
-    all: Vec<Branch>,
-    /// For each point, the innermost branch that it is in.
-    around: Vec<Option<usize>>,
-}
+/// For each point, the innermost branch that it is in.
+struct Branches(Vec<Option<Branch>>);
 
+#[derive(Clone, Copy)]
 struct Branch {
-    points: RangeInclusive<usize>,
     /// The point at which its `case` starts.
     case: usize,
-    /// The branch before it in that `case`.
-    previous: Option<usize>,
+    /// Its own first point.
+    start: usize,
 }
 
 impl Branches {
     fn new(points: &[Point<'_>]) -> Self {
-        let (mut all, mut around) = (Vec::<Branch>::new(), Vec::with_capacity(points.len()));
-        // For each `case` around this point: where it starts, and its latest branch.
-        let mut cases = Vec::<(usize, Option<usize>)>::new();
         let is_case = |task: &Task| matches!(task.work, Work::Case { .. });
-        for (now, &point) in points.iter().enumerate() {
-            match (point, cases.last_mut()) {
-                (Point::Enter(Some(task), _), Some((case, latest))) if is_case(task) => {
-                    let previous = latest.replace(all.len());
-                    all.push(Branch { points: now..=now, case: *case, previous });
-                }
-                (Point::Leave(Some(task), _), Some(&mut (_, Some(latest)))) if is_case(task) => {
-                    all[latest].points = *all[latest].points.start()..=now;
-                }
-                (Point::Finish(task), _) if is_case(task) => drop(cases.pop()),
+        // For each `case` around this point, its latest branch.
+        let mut open = Vec::<Branch>::new();
+        let around = points.iter().enumerate().map(|(now, &point)| {
+            match (point, open.last_mut()) {
+                (Point::Enter(Some(task), _), Some(branch)) if is_case(task) => branch.start = now,
+                (Point::Finish(task), _) if is_case(task) => drop(open.pop()),
                 _ => {}
             }
-            around.push(cases.last().and_then(|&(_, latest)| latest));
+            let innermost = open.last().copied();
             if matches!(point, Point::Start(task) if is_case(task)) {
-                cases.push((now, None));
+                open.push(Branch { case: now, start: now });
             }
-        }
-        Self { all, around }
+            innermost
+        });
+        Self(around.collect())
     }
 
-    /// `range` in pieces, less the end of each branch before the one in which it dies.
+    /// `range` in pieces. If it ends in a branch, it has a hole that reaches back from the start of
+    /// that branch to its last use in an earlier one, or else to the `case`. Where that use is, the
+    /// value dies too, for the runs that go that way, so the same step is taken again from there.
     fn cut_holes(&self, mut range: LiveRange, uses: &[usize]) -> Ranges {
         let mut pieces = Ranges::new();
-        let mut around = self.around[range.last];
-        // From the innermost `case` outwards, as long as the value is older than the `case`.
-        while let Some(mut branch) =
-            around.map(|at| &self.all[at]).filter(|it| range.first < it.case)
-        {
-            while let Some(previous) = branch.previous {
-                pieces.push(LiveRange { first: *branch.points.start(), ..range });
-                branch = &self.all[previous];
-                let earlier_uses =
-                    &uses[..uses.partition_point(|used| used <= branch.points.end())];
-                range.last = earlier_uses.last().copied().unwrap_or(0).max(*branch.points.start());
+        let mut point = range.last;
+        while let Some(branch) = self.0[point].filter(|branch| range.first < branch.case) {
+            let earlier_uses = &uses[..uses.partition_point(|&used| used < branch.start)];
+            point = earlier_uses.last().map_or(branch.case, |&used| used.max(branch.case));
+            if point + 1 < branch.start {
+                pieces.push(LiveRange { first: branch.start, ..range });
+                range.last = point;
             }
-            around = self.around[branch.case];
         }
         pieces.push(range);
         pieces.reverse();

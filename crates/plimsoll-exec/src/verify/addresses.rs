@@ -27,7 +27,7 @@ pub(crate) fn check_addresses(graph: &Graph, watch: &Watch) -> Result<()> {
         running.iter().try_for_each(|kernel| kernel.check_untouched_by(&own))?;
         match point {
             Point::Start(task @ Task { work: Work::Call(_), .. }) if !task.blocks().is_empty() => {
-                running.push(own)
+                running.push(own.into_searchable())
             }
             Point::Finish(Task { work: Work::Call(_), .. }) => drop(running.pop()),
             _ => {}
@@ -121,11 +121,11 @@ impl Footprint {
         footprint
     }
 
-    /// The writes that overlap `other`. They must be apart from each other.
-    fn writes_over(&self, other: &Touched) -> impl Iterator<Item = &Touched> {
-        let Range { start, end } = other.extent;
-        let first = self.writes.partition_point(|written| written.extent.end <= start);
-        self.writes[first..].iter().take_while(move |written| written.extent.start < end)
+    /// Sorts the reads too, and drops each that lies inside another, which says nothing more.
+    fn into_searchable(mut self) -> Self {
+        self.reads.sort_unstable_by_key(|read| read.extent.start);
+        self.reads.dedup_by(|later, kept| later.extent.end <= kept.extent.end);
+        self
     }
 
     fn check_apart(
@@ -142,7 +142,7 @@ impl Footprint {
             );
         }
         for read in &self.reads {
-            for written in self.writes_over(read) {
+            for written in overlapping(&self.writes, read) {
                 let is_in_place = read.extent.start == written.extent.start
                     && are_same_elements(&uses[read.use_index], &uses[written.use_index])
                     && is_safe_in_place(read.use_index, written.use_index);
@@ -155,15 +155,15 @@ impl Footprint {
     /// Checks that a task in one of this kernel's regions leaves the kernel's references valid.
     fn check_untouched_by(&self, inner: &Self) -> Verdict {
         for touched in inner.reads.iter().chain(&inner.writes) {
-            if let Some(held) = self.writes_over(touched).next() {
+            if let Some(held) = overlapping(&self.writes, touched).next() {
                 return Err(format!(
                     "uses {} while the kernel that runs it writes {}",
                     touched.buffer, held.buffer
                 ));
             }
         }
-        for held in &self.reads {
-            if let Some(written) = inner.writes_over(held).next() {
+        for written in &inner.writes {
+            if let Some(held) = overlapping(&self.reads, written).next() {
                 return Err(format!(
                     "writes {} while the kernel that runs it reads {}",
                     written.buffer, held.buffer
@@ -172,6 +172,13 @@ impl Footprint {
         }
         Ok(())
     }
+}
+
+/// Those of `sorted`, whose starts and ends both rise, that overlap `other`.
+fn overlapping<'a>(sorted: &'a [Touched], other: &Touched) -> impl Iterator<Item = &'a Touched> {
+    let Range { start, end } = other.extent;
+    let first = sorted.partition_point(|touched| touched.extent.end <= start);
+    sorted[first..].iter().take_while(move |touched| touched.extent.start < end)
 }
 
 /// Whether two uses at one address have the same bytes at every index. Then each element is read

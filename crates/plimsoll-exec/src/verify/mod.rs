@@ -2,7 +2,7 @@
 //!
 //! | Part | What it proves | When it runs |
 //! |---|---|---|
-//! | [`types`] | each task's operands have the types and lengths that its kernel assumes | always |
+//! | [`types`] | each task's operands have the types and lengths that its unsafe code assumes | always |
 //! | [`addresses`] | they are in range, aligned and writable, and overlap only where that is safe | always |
 //! | [`flow`] | every read finds the bytes that were written for it | with debug assertions |
 //!
@@ -10,6 +10,9 @@
 //! no code is assembled without them. They take one pass. With them alone, a wrong plan can give
 //! wrong numbers, but cannot touch memory that is not its own. The third is the test of the memory
 //! planner. It is slower than linear, and so is left out of a release build.
+//!
+//! A call's kernel is safe code over slices, and checks its own indices. So its operands are checked
+//! only to be proper slices, and not against its op.
 
 mod addresses;
 mod contents;
