@@ -14,7 +14,7 @@ pub(crate) fn match_files(
     inputs: &[PathBuf],
     deadline: Option<&Deadline>,
 ) -> Result<Matcher> {
-    let mut matcher = Matcher::new(program, model.cast, deadline);
+    let mut matcher = Matcher::new(program, model.cast, deadline)?;
     for (role, paths) in [(Role::Weight, &model.weights[..]), (Role::Input, inputs)] {
         for path in paths {
             let file = program.runtime().open_tensors(path)?;

@@ -3,8 +3,8 @@
 use std::fmt;
 
 use plimsoll_ir::op::Literal;
-use plimsoll_ir::{Module, compatible};
-use plimsoll_tensor::{BlobStore, Error, Limits, Result, TensorType, Watch};
+use plimsoll_ir::{Module, ValueId, compatible};
+use plimsoll_tensor::{Allowance, BlobStore, Error, Limits, Owner, Result, TensorType, Watch};
 
 use crate::fold::{ConstantFolder, Evaluator, fold_cones};
 use crate::round::{self, Goal};
@@ -105,6 +105,12 @@ impl<'a> Compactor<'a> {
     /// If a limit would be passed, if the program is recursive, or if the arguments' shapes break
     /// its constraints. `source` is never changed.
     pub fn compact(&self, source: &Module) -> Result<Module> {
+        // A goal lists each port, and has a constant for each frozen argument or folded value.
+        let ports = source.arguments().chain(source.results());
+        let ports: usize =
+            ports.map(|(_, ty)| 2 * (size_of::<TensorType>() + size_of_val(ty.shape()))).sum();
+        let frozen = self.frozen.len() * Allowance::hashed::<(ValueId, Literal)>();
+        let _goals = Allowance::of(self.store.ledger(), Owner::Programs, ports + frozen)?;
         let mut folder = ConstantFolder::new(
             self.store,
             self.limits,
@@ -114,11 +120,12 @@ impl<'a> Compactor<'a> {
         );
         let mut last = round::run(source, &self.goal(source)?, &mut folder)?;
         for _ in 1..MAX_ROUNDS {
+            let mut folded = Allowance::new(self.store.ledger(), Owner::Programs);
             let mut goal = Goal::same_as(&last.module);
             if !last.changed {
                 // Large constants are folded only once nothing is dead: a dead reader would make a
                 // weight seem still needed, and folding it seem to free nothing.
-                goal.known = fold_cones(&last.module, &mut folder)?;
+                goal.known = fold_cones(&last.module, &mut folder, &mut folded)?;
                 if goal.known.is_empty() {
                     break;
                 }

@@ -16,8 +16,11 @@ use std::ops::RangeInclusive;
 
 use hashbrown::{DefaultHashBuilder, HashTable};
 use plimsoll_ir::{Module, NodeId, Op, RegionId, ValueId};
+use plimsoll_tensor::{Allowance, Result};
 
 use crate::region_key::RegionKey;
+
+const HASHED_BYTES: usize = Allowance::hashed::<(u64, NodeId)>();
 
 /// The available expressions: the nodes of the open regions that a later equal one may reuse.
 #[derive(Default)]
@@ -56,8 +59,9 @@ impl Available {
         self.regions.push(OpenRegion { first_node, others: HashTable::new() });
     }
 
-    pub(crate) fn close(&mut self) {
-        self.regions.pop();
+    pub(crate) fn close(&mut self, tables: &mut Allowance) {
+        let entries = self.regions.pop().map_or(0, |open| open.others.len());
+        tables.refund(entries * HASHED_BYTES);
     }
 
     /// An equal node in the open regions at `depths`.
@@ -88,17 +92,23 @@ impl Available {
     }
 
     /// Keeps a node that was added to the open region at `depth`.
-    pub(crate) fn insert(&mut self, vacancy: Vacancy, depth: usize, id: NodeId) {
+    pub(crate) fn insert(
+        &mut self,
+        vacancy: Vacancy,
+        depth: usize,
+        id: NodeId,
+        tables: &mut Allowance,
+    ) -> Result<()> {
         match vacancy {
             Vacancy::FirstReaderOf(value) => {
-                if self.first_readers.len() <= value.index() {
-                    self.first_readers.resize(value.index() + 1, None);
-                }
+                tables.lengthen(&mut self.first_readers, value.index() + 1, None)?;
                 self.first_readers[value.index()] = Some((id, depth as u32));
             }
             Vacancy::Hashed(hash) => {
+                tables.charge(HASHED_BYTES)?;
                 self.regions[depth].others.insert_unique(hash, (hash, id), |&(hash, _)| hash);
             }
         }
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@
 
 use plimsoll_ir::op::{Behaviour, Literal};
 use plimsoll_ir::{Builder, Location, Module, Op, OriginId, Port, RegionId, ValueId, Values};
-use plimsoll_tensor::{Result, TensorType};
+use plimsoll_tensor::{Allowance, Owner, Result, TensorType};
 
 use crate::Ids;
 use crate::cse::{Available, Candidate};
@@ -57,6 +57,10 @@ pub(crate) struct Emitter<'a, 'f> {
     placements: Vec<Placement>,
     available: Available,
     changed: bool,
+    /// What the largest [`RegionKey`] so far takes. `tables` has room for three of them: a node's
+    /// own, and the two that are compared.
+    largest_key: usize,
+    tables: Allowance,
 }
 
 impl<'a, 'f> Emitter<'a, 'f> {
@@ -64,7 +68,19 @@ impl<'a, 'f> Emitter<'a, 'f> {
         let mut builder = Builder::new(folder.store(), folder.limits())?;
         builder.set_name(name);
         let (scopes, placements, available) = Default::default();
-        Ok(Self { builder, folder, scopes, here: 0, placements, available, changed: false })
+        let tables = Allowance::new(folder.store().ledger(), Owner::Programs);
+        let (here, changed, largest_key) = (0, false, 0);
+        Ok(Self {
+            builder,
+            folder,
+            scopes,
+            here,
+            placements,
+            available,
+            changed,
+            largest_key,
+            tables,
+        })
     }
 
     pub(crate) fn module(&self) -> &Module {
@@ -99,14 +115,14 @@ impl<'a, 'f> Emitter<'a, 'f> {
         let root = outer.map_or(self.here, |outer| outer.root);
         self.scopes.push(Scope { nesting, root });
         self.available.open(self.builder.module());
-        self.record(self.here, 0);
+        self.record(self.here, 0)?;
         Ok(parameters)
     }
 
     pub(crate) fn close(&mut self, results: &[ValueId]) -> Result<RegionId> {
         let results = self.bring_here(results)?;
         self.scopes.pop();
-        self.available.close();
+        self.available.close(&mut self.tables);
         self.here = self.scopes.len().saturating_sub(1);
         self.builder.end_region(&results)
     }
@@ -194,6 +210,9 @@ impl<'a, 'f> Emitter<'a, 'f> {
     /// ```
     fn place(&mut self, op: Op, operands: &[ValueId], regions: &[RegionId]) -> Result<Ids> {
         let module = self.builder.module();
+        let growth = RegionKey::bytes(module, regions).saturating_sub(self.largest_key);
+        self.tables.charge(3 * growth)?;
+        self.largest_key += growth;
         let inside = RegionKey::of(module, regions);
         let behaviour = inside.ops().map(Op::behaviour).fold(op.behaviour(), Behaviour::max);
         let may_merge = behaviour < Behaviour::External;
@@ -227,11 +246,11 @@ impl<'a, 'f> Emitter<'a, 'f> {
             }
             Err(vacancy) => {
                 let results = self.builder.push_at(depth, op, &operands, regions)?;
-                self.record(if views > 0 { floor } else { depth }, views);
+                self.record(if views > 0 { floor } else { depth }, views)?;
                 if let Some((id, _)) =
                     self.builder.module().nodes().next_back().filter(|_| may_merge)
                 {
-                    self.available.insert(vacancy, depth, id);
+                    self.available.insert(vacancy, depth, id, &mut self.tables)?;
                 }
                 results
             }
@@ -276,8 +295,9 @@ impl<'a, 'f> Emitter<'a, 'f> {
     }
 
     /// Records that the values added since the last call are in the current region.
-    fn record(&mut self, floor: usize, views: u8) {
+    fn record(&mut self, floor: usize, views: u8) -> Result<()> {
         let place = Placement { depth: self.here as u32, floor: floor as u32, views };
-        self.placements.resize(self.builder.module().value_count(), place);
+        let values = self.builder.module().value_count();
+        Ok(self.tables.lengthen(&mut self.placements, values, place)?)
     }
 }

@@ -6,9 +6,13 @@
 use plimsoll_ir::{Module, Op, RegionId};
 use plimsoll_tensor::{Error, Limits, Result, Watch};
 
-/// The ops that the entry function has once every call is inlined, the calls included. Refuses a
-/// module that is recursive, or that inlining would take over a limit.
-pub(crate) fn inlined_ops(module: &Module, limits: &Limits, watch: &Watch) -> Result<usize> {
+pub(crate) fn table_bytes(module: &Module) -> usize {
+    module.region_count() * size_of::<State>()
+}
+
+/// Refuses a module that is recursive, or that inlining would take over a limit. The calls count
+/// among its ops.
+pub(crate) fn check(module: &Module, limits: &Limits, watch: &Watch) -> Result<()> {
     let states = vec![State::Unseen; module.region_count()];
     let mut walk = Walk { module, limits, watch, states };
     let Extent { ops, .. } = walk.region(module.function(module.entry()).body(), 1)?;
@@ -18,7 +22,7 @@ pub(crate) fn inlined_ops(module: &Module, limits: &Limits, watch: &Watch) -> Re
             limits.ops
         )));
     }
-    Ok(ops)
+    Ok(())
 }
 
 #[derive(Clone, Copy, Default)]

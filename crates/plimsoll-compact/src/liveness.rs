@@ -14,6 +14,16 @@ pub(crate) struct Liveness {
 }
 
 impl Liveness {
+    /// The most that [`of`](Self::of) takes. Each use of a value is pending once at most.
+    pub(crate) fn table_bytes(module: &Module) -> usize {
+        let uses = module.nodes().map(|(_, node)| {
+            node.operands().len() + node.results().len() * (node.regions().len() + 1)
+        });
+        let by_value = module.value_count() * (1 + size_of::<Option<ValueId>>());
+        let pending = 2 * (uses.sum::<usize>() + module.value_count()) * size_of::<ValueId>();
+        by_value + module.nodes().len() + pending + module.effects_bytes()
+    }
+
     /// Searches back from `results` and from every effect. A `known` value will become a constant,
     /// so the search stops there.
     pub(crate) fn of(

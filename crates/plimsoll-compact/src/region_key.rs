@@ -10,7 +10,7 @@
 
 use hashbrown::HashMap;
 use plimsoll_ir::{Module, Op, RegionId, ValueId, Values};
-use plimsoll_tensor::TensorType;
+use plimsoll_tensor::{Allowance, TensorType};
 
 /// The regions of one node, flattened.
 #[derive(Default, PartialEq, Eq, Hash)]
@@ -32,9 +32,17 @@ impl<'a> RegionKey<'a> {
         if regions.is_empty() {
             return Self::default();
         }
-        let mut writer = KeyWriter { module, locals: HashMap::new(), tokens: Vec::new() };
+        let (tokens, locals) = count(module, regions);
+        let (tokens, locals) = (Vec::with_capacity(tokens), HashMap::with_capacity(locals));
+        let mut writer = KeyWriter { module, locals, tokens };
         regions.iter().for_each(|&region| writer.region(region));
         Self(writer.tokens)
+    }
+
+    /// The most that making the key of `regions` takes.
+    pub(crate) fn bytes(module: &Module, regions: &[RegionId]) -> usize {
+        let (tokens, locals) = count(module, regions);
+        tokens * size_of::<Token<'_>>() + locals * Allowance::hashed::<(ValueId, usize)>()
     }
 
     /// Every op within, at any depth.
@@ -55,6 +63,21 @@ impl<'a> RegionKey<'a> {
             .iter()
             .filter_map(|token| if let Token::Captured(v) = token { Some(*v) } else { None })
     }
+}
+
+/// How many tokens the key has, and how many values the regions define.
+fn count(module: &Module, regions: &[RegionId]) -> (usize, usize) {
+    let (mut tokens, mut locals) = (0, 0);
+    for region in regions.iter().map(|&id| module.region(id)) {
+        tokens += 3 + region.parameters().len() + region.results().len();
+        locals += region.parameters().len();
+        for node in region.nodes().iter().map(|&id| module.node(id)) {
+            let inner = count(module, node.regions());
+            tokens += 1 + node.operands().len() + node.results().len() + inner.0;
+            locals += node.results().len() + inner.1;
+        }
+    }
+    (tokens, locals)
 }
 
 struct KeyWriter<'a> {

@@ -1,19 +1,21 @@
 //! One round: walks what lives of a module, inlining calls and trimming control flow, and hands
 //! each op to an [`Emitter`].
 
+use get_size2::GetSize;
 use plimsoll_ir::op::Dynamic;
 use plimsoll_ir::{Location, Module, Node, Op, OriginId, Region, RegionId, ValueId};
-use plimsoll_tensor::{Error, Owner, Result, TensorType, Watch};
+use plimsoll_tensor::{Allowance, Error, Owner, Result, TensorType, Watch};
 
 use crate::emit::{Emitter, Nesting};
 use crate::fold::ConstantFolder;
-use crate::inlined_size::inlined_ops;
 use crate::liveness::Liveness;
-use crate::{Ids, Known, specialize};
+use crate::{Ids, Known, inlined_size, specialize};
 
-/// The bytes reserved for a round's side tables, for each value that it reads and each op that it
-/// may write. The largest are a new value's placement and its first reader, of 12 bytes each.
-const TABLE_BYTES: usize = 24;
+/// What a round takes for each operand and result of the node that it is copying, and for each port.
+/// The most is for a loop's carry, whose type is listed three times.
+const OPERAND_BYTES: usize = 192;
+/// For the rest of the work on one node, such as the replacement that a rule builds.
+const WORKING_BYTES: usize = 4 << 10;
 
 /// How the new module is to differ from the old.
 pub(crate) struct Goal {
@@ -42,9 +44,12 @@ pub(crate) struct Outcome {
 
 pub(crate) fn run(old: &Module, goal: &Goal, folder: &mut ConstantFolder<'_>) -> Result<Outcome> {
     let watch = folder.watch();
-    let ops = inlined_ops(old, folder.limits(), watch)?;
-    let table_bytes = TABLE_BYTES.saturating_mul(old.value_count().saturating_add(ops));
-    let _tables = folder.store().ledger().reserve(Owner::Programs, table_bytes)?;
+    let mut tables = Allowance::of(folder.store().ledger(), Owner::Programs, WORKING_BYTES)?;
+    let ports = old.arguments().chain(old.results());
+    tables.charge(ports.map(|(port, _)| OPERAND_BYTES + port.name.len()).sum())?;
+    tables.charge(inlined_size::table_bytes(old) + Liveness::table_bytes(old))?;
+    tables.charge(old.value_count() * size_of::<Option<ValueId>>())?;
+    inlined_size::check(old, folder.limits(), watch)?;
     let wanted: Vec<_> = goal.results.iter().map(|&index| old.main().results()[index]).collect();
     let mut round = Round {
         old,
@@ -54,6 +59,7 @@ pub(crate) fn run(old: &Module, goal: &Goal, folder: &mut ConstantFolder<'_>) ->
         new: Emitter::new(old.name(), folder)?,
         values: vec![None; old.value_count()],
         origins: Vec::new(),
+        tables,
     };
 
     let parameters = old.main().parameters();
@@ -73,8 +79,11 @@ pub(crate) fn run(old: &Module, goal: &Goal, folder: &mut ConstantFolder<'_>) ->
         open.iter().map(|&index| arguments[index].clone()).collect(),
         goal.results.iter().map(|&index| results[index].clone()).collect(),
     )?;
-    #[cfg(debug_assertions)]
-    module.verify().expect("a round of compaction keeps a module valid");
+    if cfg!(debug_assertions) {
+        // Its lists have a pointer where the module has an id, and may be half empty.
+        let _tables = Allowance::of(module.ledger(), Owner::Programs, 4 * module.bytes())?;
+        module.verify().expect("a round of compaction keeps a module valid");
+    }
     Ok(Outcome { module, changed })
 }
 
@@ -88,6 +97,7 @@ struct Round<'a, 'f> {
     /// overwrites the entries of the one before. That is safe since nothing is recursive.
     values: Vec<Option<ValueId>>,
     origins: Vec<Option<OriginId>>,
+    tables: Allowance,
 }
 
 impl Round<'_, '_> {
@@ -120,7 +130,11 @@ impl Round<'_, '_> {
             self.watch.check()?;
             let node = self.old.node(id);
             if self.live.has_node(id) {
+                let values = node.operands().len() + node.results().len() + node.regions().len();
+                let bytes = values * OPERAND_BYTES + 3 * node.op().get_heap_size();
+                self.tables.charge(bytes)?;
                 self.node(node)?;
+                self.tables.refund(bytes);
             } else if node.results().iter().any(|value| self.live.has_value(value)) {
                 // A dead node with a live result is one whose result has been folded.
                 self.copy_location(node)?;
@@ -276,9 +290,7 @@ impl Round<'_, '_> {
     fn copy_location(&mut self, node: &Node) -> Result<()> {
         let Location { line, mut origin } = node.location();
         if let Some(old) = origin {
-            if self.origins.len() <= old.index() {
-                self.origins.resize(old.index() + 1, None);
-            }
+            self.tables.lengthen(&mut self.origins, old.index() + 1, None)?;
             origin = match self.origins[old.index()] {
                 None => Some(self.new.origin(self.old.origin(old))?),
                 copied => copied,

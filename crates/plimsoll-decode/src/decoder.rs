@@ -4,7 +4,7 @@ use std::io::Read;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use plimsoll_ir::Module;
-use plimsoll_tensor::{BlobStore, Error, Limits, Result, Watch};
+use plimsoll_tensor::{Allowance, BlobStore, Error, Limits, Result, Watch};
 
 use crate::diagnostics::Problems;
 use crate::fingerprint::{Both, Fingerprint, Recorder};
@@ -93,7 +93,7 @@ impl WatchedDecoder<'_> {
         reader: &mut dyn Read,
         visitor: &mut dyn Visitor,
     ) -> Result<()> {
-        self.parse(name, reader, visitor, &mut Problems::default()).map(drop)
+        self.parse(name, reader, visitor, &mut Problems::new(self.0.store.ledger())).map(drop)
     }
 
     /// Builds the IR, and shows `observer` the same nodes.
@@ -105,8 +105,8 @@ impl WatchedDecoder<'_> {
     ) -> Result<Module> {
         let in_file = |error: Error| error.at(name);
         let mut lowering = Lowering::new(&self.0).map_err(in_file)?;
-        let mut problems = Problems::that_may_postpone();
-        let locations = match observer {
+        let mut problems = Problems::that_may_postpone(self.0.store.ledger());
+        let (locations, _counted) = match observer {
             Some(observer) => {
                 self.parse(name, reader, &mut Both(observer, &mut lowering), &mut problems)
             }
@@ -118,16 +118,19 @@ impl WatchedDecoder<'_> {
         }
     }
 
+    /// The program's locations, and the allowance that counts them.
     fn parse(
         &self,
         name: &str,
         reader: &mut dyn Read,
         visitor: &mut dyn Visitor,
         problems: &mut Problems,
-    ) -> Result<Locations> {
+    ) -> Result<(Locations, Allowance)> {
         // Windows PowerShell writes redirected output as UTF-16, after a byte-order mark.
-        let mut utf8 =
-            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(reader);
+        let mut utf8 = DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build_with_buffer(reader, [0; 8 << 10])?;
         let mut scanner = Scanner::new(name, &mut utf8, &self.0)?;
         let outcome = Format::detect(&mut scanner).and_then(|format| match format {
             Format::StableHlo => stablehlo::parse(&self.0, &mut scanner, visitor, problems),
@@ -135,6 +138,7 @@ impl WatchedDecoder<'_> {
                 .map(|()| Locations::default()),
         });
         // A failed read looks like the end of the text, so it explains whatever else went wrong.
-        scanner.into_failure().map_or(outcome, Err)
+        let allowance = scanner.finish()?;
+        Ok((outcome?, allowance))
     }
 }

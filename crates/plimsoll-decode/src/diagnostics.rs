@@ -3,14 +3,13 @@
 use std::fmt::Write;
 
 use hashbrown::HashMap;
-use plimsoll_tensor::{Error, ErrorKind, Result};
+use plimsoll_tensor::{Allowance, Error, ErrorKind, Ledger, Owner, Result};
 
 use crate::LocationIndex;
-use crate::excerpt::Excerpt;
+use crate::excerpt::{EXCERPT_BYTES, Excerpt};
 use crate::locations::Locations;
 
 /// The lines of Python come last in the text, so messages are put together only at the end.
-#[derive(Default)]
 pub(crate) struct Problems {
     /// The first use of each unsupported thing.
     unsupported: Vec<Problem>,
@@ -22,6 +21,7 @@ pub(crate) struct Problems {
     /// Whether the visitor can tell afterwards which nodes a CPU would run. Only ours can.
     may_postpone: bool,
     has_platforms: bool,
+    allowance: Allowance,
 }
 
 struct Problem {
@@ -31,8 +31,14 @@ struct Problem {
 }
 
 impl Problems {
-    pub(crate) fn that_may_postpone() -> Self {
-        Self { may_postpone: true, ..Self::default() }
+    pub(crate) fn new(ledger: &Ledger) -> Self {
+        let (unsupported, uses, fatal, postponed, may_postpone, has_platforms) = Default::default();
+        let allowance = Allowance::new(ledger, Owner::Programs);
+        Self { unsupported, uses, fatal, postponed, may_postpone, has_platforms, allowance }
+    }
+
+    pub(crate) fn that_may_postpone(ledger: &Ledger) -> Self {
+        Self { may_postpone: true, ..Self::new(ledger) }
     }
 
     /// Records that the program chooses among branches by platform.
@@ -48,6 +54,7 @@ impl Problems {
         location: Option<LocationIndex>,
     ) -> Result<()> {
         if self.may_postpone && self.has_platforms && error.kind() == ErrorKind::Unsupported {
+            self.make_room_for(&error, excerpt, location)?;
             self.postponed.push(Problem { error, excerpt: excerpt.clone(), location });
             return Ok(());
         }
@@ -64,7 +71,12 @@ impl Problems {
     ) -> Result<()> {
         let problem = Problem { error: error.clone(), excerpt: excerpt.clone(), location };
         match error.kind() {
-            ErrorKind::Unsupported => self.add_unsupported(problem),
+            ErrorKind::Unsupported => {
+                if !self.uses.contains_key(&error.to_string()) {
+                    self.make_room_for(&error, excerpt, location)?;
+                }
+                self.add_unsupported(problem);
+            }
             // An unsupported type was replaced by another, which need not suit the ops that use it.
             ErrorKind::Invalid if !self.unsupported.is_empty() => {}
             _ => {
@@ -73,6 +85,19 @@ impl Problems {
             }
         }
         Ok(())
+    }
+
+    /// Counts one more problem, with its part of the final message. If there is no room, the list
+    /// ends here.
+    fn make_room_for(
+        &mut self,
+        error: &Error,
+        excerpt: &Excerpt,
+        location: Option<LocationIndex>,
+    ) -> Result<()> {
+        let listed = error.to_string().len() + 3 * EXCERPT_BYTES;
+        let charged = self.allowance.charge(4 * (size_of::<Problem>() + listed));
+        charged.or_else(|refusal| self.note(refusal.into(), excerpt, location))
     }
 
     fn add_unsupported(&mut self, problem: Problem) {

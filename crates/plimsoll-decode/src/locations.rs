@@ -2,9 +2,11 @@
 //! the one line of Python that a user would look at.
 
 use hashbrown::HashMap;
+use plimsoll_tensor::{Allowance, Result};
 use smol_str::SmolStr;
 
 use crate::LocationIndex;
+use crate::scanner::{Scanner, string_bytes};
 
 #[derive(Debug, Default)]
 pub(crate) struct Locations {
@@ -62,10 +64,28 @@ impl Locations {
     }
 
     /// The index of `#name`, which need not have been defined yet.
-    pub(crate) fn alias(&mut self, name: SmolStr) -> LocationIndex {
-        *self.aliases.entry(name).or_insert_with(|| {
-            self.all.push(Loc::Pending(LocationIndex(self.all.len())));
-            LocationIndex(self.all.len() - 1)
-        })
+    pub(crate) fn alias(
+        &mut self,
+        name: SmolStr,
+        scanner: &mut Scanner<'_>,
+    ) -> Result<LocationIndex> {
+        if let Some(&index) = self.aliases.get(&name) {
+            return Ok(index);
+        }
+        scanner.keep(Allowance::hashed::<(SmolStr, LocationIndex)>() + string_bytes(name.len()))?;
+        let index = self.add(Loc::Pending(LocationIndex(self.all.len())), scanner)?;
+        self.aliases.insert(name, index);
+        Ok(index)
+    }
+
+    /// Whoever made the text of `location` has counted that.
+    pub(crate) fn add(
+        &mut self,
+        location: Loc,
+        scanner: &mut Scanner<'_>,
+    ) -> Result<LocationIndex> {
+        scanner.keep(2 * size_of::<Loc>())?;
+        self.all.push(location);
+        Ok(LocationIndex(self.all.len() - 1))
     }
 }

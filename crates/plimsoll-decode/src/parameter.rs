@@ -82,6 +82,19 @@ impl Parameters {
         self.0.iter().map(|(name, value)| (name.as_str(), value))
     }
 
+    /// The most that a visitor takes to hash these, and to make an op's attributes of them.
+    pub(crate) fn copying_bytes(&self) -> usize {
+        fn of(value: &Parameter) -> usize {
+            128 + match value {
+                Parameter::Text(text) => 4 * text.len(),
+                Parameter::List(items) => items.iter().map(of).sum(),
+                Parameter::Record(fields) => fields.copying_bytes(),
+                _ => 0,
+            }
+        }
+        self.iter().map(|(name, value)| 2 * name.len() + of(value)).sum()
+    }
+
     pub(crate) fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut Parameter)> {
         self.0.iter_mut().map(|(name, value)| (name.as_str(), value))
     }

@@ -10,11 +10,15 @@
 //!
 //! Terminal colour codes are removed as the text comes in. A failed read, or a request to stop,
 //! looks like the end of the text and is reported afterwards, so scanning itself never fails.
+//!
+//! The scanner also counts what a parser builds from the text, so that a refusal can name its line.
+//! What belongs to one op is *held*, and released when that op is done. What lasts to the end of the
+//! text is *kept*.
 
 use std::fmt::Display;
 use std::io::{self, Read};
 
-use plimsoll_tensor::{Error, Owner, Reservation, Result, Watch};
+use plimsoll_tensor::{Allowance, Error, Owner, Result, Watch};
 use smol_str::SmolStr;
 
 use crate::Context;
@@ -22,8 +26,15 @@ use crate::excerpt::{EXCERPT_BYTES, Excerpt};
 
 /// How much is read at once: enough to repay a system call, and little enough to stay in the cache.
 const CHUNK: usize = 32 * 1024;
-/// The window's usual size. Whatever it grows beyond this is reserved in the ledger.
-const WINDOW: usize = 2 * CHUNK;
+/// The first reads are shorter, so that a small program needs only a small window.
+const FIRST_CHUNK: usize = 2 * 1024;
+/// For the parts of an op that are too small to count one by one, and a visitor's work on them.
+const WORKING_BYTES: usize = 6 * 1024;
+/// How many times a string's length is held. Its vector may be half empty while it is copied out,
+/// and later it lives beside the copies of a fingerprint and of the IR.
+pub(crate) const STRING_COPIES: usize = 5;
+/// A shorter string is stored inside its `SmolStr`.
+const INLINE_BYTES: usize = 23;
 const ESCAPE: u8 = 0x1B;
 
 pub(crate) struct Scanner<'a> {
@@ -46,7 +57,9 @@ pub(crate) struct Scanner<'a> {
     in_colour_code: bool,
     is_drained: bool,
     failure: Option<Error>,
-    reservation: Reservation,
+    held: usize,
+    /// For the window, and for what is held and kept.
+    allowance: Allowance,
 }
 
 /// A point in the text.
@@ -65,6 +78,11 @@ impl Position {
 
 pub(crate) fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$')
+}
+
+/// The heap that a `SmolStr` of `len` bytes takes.
+pub(crate) fn string_bytes(len: usize) -> usize {
+    if len > INLINE_BYTES { len + 3 * size_of::<usize>() } else { 0 }
 }
 
 impl<'a> Scanner<'a> {
@@ -88,7 +106,9 @@ impl<'a> Scanner<'a> {
             in_colour_code: false,
             is_drained: false,
             failure: None,
-            reservation: context.store.ledger().reserve(Owner::Programs, 0)?,
+            held: 0,
+            allowance: Allowance::of(context.store.ledger(), Owner::Programs, WORKING_BYTES)
+                .map_err(|refusal| Error::from(refusal).at(name))?,
         })
     }
 
@@ -96,8 +116,36 @@ impl<'a> Scanner<'a> {
         self.name
     }
 
-    pub(crate) fn into_failure(self) -> Option<Error> {
-        self.failure.map(|error| error.at(self.name))
+    /// Fails if reading did. Otherwise it frees the window, and returns what counts the rest.
+    pub(crate) fn finish(self) -> Result<Allowance> {
+        let Self { window, mut allowance, failure, name, .. } = self;
+        let bytes = window.capacity();
+        drop(window);
+        allowance.refund(bytes);
+        failure.map_or(Ok(allowance), |error| Err(error.at(name)))
+    }
+
+    /// Counts `bytes` that are about to be allocated, until the decoding ends.
+    #[inline]
+    pub(crate) fn keep(&mut self, bytes: usize) -> Result<()> {
+        self.allowance.charge(bytes).map_err(|refusal| self.locate(refusal.into()))
+    }
+
+    /// Counts `bytes` that are about to be allocated, until they are [released](Self::release).
+    #[inline]
+    pub(crate) fn hold(&mut self, bytes: usize) -> Result<()> {
+        self.keep(bytes).map(|()| self.held += bytes)
+    }
+
+    /// A mark for [`release`](Self::release).
+    pub(crate) fn held(&self) -> usize {
+        self.held
+    }
+
+    /// Stops counting what has been held since `mark`.
+    pub(crate) fn release(&mut self, mark: usize) {
+        self.allowance.refund(self.held - mark);
+        self.held = mark;
     }
 
     /// The unread bytes in the window: at least `count`, unless the text ends first.
@@ -140,14 +188,16 @@ impl<'a> Scanner<'a> {
         (self.base, self.next) = (self.base + spent, self.next - spent);
 
         let len = self.window.len();
-        if len + CHUNK > self.window.capacity() {
-            let capacity = WINDOW.max(len + len / 4 + CHUNK);
-            self.reservation.resize(capacity - WINDOW)?;
+        let chunk = ((self.base + len) / 4).clamp(FIRST_CHUNK, CHUNK);
+        // One byte more than is read, or `read_to_end` would grow a full window by itself.
+        if len + chunk >= self.window.capacity() {
+            let capacity = len + len / 4 + chunk + 2 * EXCERPT_BYTES;
+            self.allowance.charge(capacity - self.window.capacity())?;
             let refused = |_| Error::over_limit("the system cannot hold the text");
             self.window.try_reserve_exact(capacity - len).map_err(refused)?;
         }
-        let outcome = io::Read::take(&mut *self.reader, CHUNK as u64).read_to_end(&mut self.window);
-        self.is_drained = self.window.len() - len < CHUNK;
+        let outcome = io::Read::take(&mut *self.reader, chunk as u64).read_to_end(&mut self.window);
+        self.is_drained = self.window.len() - len < chunk;
         self.strip_colour_codes(len);
         Ok(outcome.map(drop)?)
     }
@@ -274,12 +324,21 @@ impl<'a> Scanner<'a> {
         str::from_utf8(&self.window[self.next - len..self.next]).unwrap_or_default()
     }
 
+    /// As [`take_while`](Self::take_while), as a copy that is held.
+    pub(crate) fn copy_while(&mut self, belongs: impl Fn(u8) -> bool) -> Result<SmolStr> {
+        let len = self.take_while(belongs).len();
+        if len > INLINE_BYTES {
+            self.hold(STRING_COPIES * string_bytes(len))?;
+        }
+        Ok(str::from_utf8(&self.window[self.next - len..self.next]).unwrap_or_default().into())
+    }
+
     /// The next word, which a message would call `what`.
     pub(crate) fn word(&mut self, what: &str) -> Result<SmolStr> {
         if !is_word(self.peek()) {
             return Err(self.expected(what));
         }
-        Ok(self.take_while(is_word).into())
+        self.copy_while(is_word)
     }
 
     /// The next unsigned decimal integer.

@@ -29,7 +29,7 @@ impl Arena {
 
     /// Gives back what it holds beyond `bytes`.
     pub fn shrink_to(&mut self, bytes: usize) -> Result<()> {
-        self.resize(self.bytes().min(bytes / Buffer::ALIGNMENT * Buffer::ALIGNMENT))
+        self.resize(self.bytes().min(Buffer::longest_within(bytes)))
     }
 
     pub(crate) fn memory(&mut self) -> &mut [u8] {

@@ -1,29 +1,31 @@
 //! The planner's stages in order, and their outcome: a plan whose size is known.
 
-use std::sync::Arc;
-
 use get_size2::GetSize;
 use plimsoll_ir::Module;
 use plimsoll_kernels::Isa;
-use plimsoll_tensor::{Blob, BlobStore, Buffer, Owner, Result, Watch};
+use plimsoll_tensor::{Allowance, Blob, Buffer, Owner, Result, Watch};
 
+use crate::budget::Budget;
 use crate::code::{self, Code, Settings};
 use crate::graph::{Graph, Origins, StorageClass};
 use crate::memory::{self, Timeline};
 use crate::passes::{self, Target};
-use crate::plan::{Plan, Shared};
+use crate::plan::Plan;
 use crate::{Backend, Executor, PlanOptions, Report, Request, Summary, lower, verify};
 
 /// A planned program that has packed no weight and allocated no tensor, so it can be made for a
-/// model that is larger than the machine. It holds the module's constants, but not the module.
+/// model that is larger than the machine. It holds the module's constants, but not the module. The
+/// module's ledger counts its tables.
 #[derive(Debug)]
 pub struct Draft {
-    graph: Graph,
-    origins: Origins,
-    timeline: Timeline,
-    code: Code,
-    summary: Summary,
-    settings: Settings,
+    pub(crate) graph: Graph,
+    pub(crate) origins: Origins,
+    pub(crate) timeline: Timeline,
+    pub(crate) code: Code,
+    pub(crate) summary: Summary,
+    pub(crate) settings: Settings,
+    /// The module's ledger counts all of the above, as it did the tables that made them.
+    pub(crate) allowance: Allowance,
 }
 
 impl Draft {
@@ -58,49 +60,54 @@ impl Draft {
         watch: &Watch,
         observe: &mut dyn FnMut(&'static str, &Graph),
     ) -> Result<Self> {
+        let mut budget = Budget::new(module.ledger(), watch)?;
+        budget.keep(Origins::bytes(module) + Summary::most_bytes(module))?;
         let requests = Request::for_each_result(module, &options.requests)?;
         let isa = options.isa.map_or_else(Isa::detect, Ok)?;
         let threads = if options.backend == Backend::Plain { 1 } else { options.threads.max(1) };
         let origins = Origins::new(module);
+        let is_checked = cfg!(debug_assertions) && !options.skips_flow_check;
         let mut after = |stage, graph: &Graph| {
             observe(stage, graph);
             // Assembly checks this in any build. Here it says which stage went wrong.
-            let verdict = if cfg!(debug_assertions) {
-                verify::check_types(graph, Watch::never())
-            } else {
-                Ok(())
-            };
+            let verdict =
+                if is_checked { verify::check_types(graph, Watch::never()) } else { Ok(()) };
             verdict.unwrap_or_else(|error| panic!("after `{stage}`, {error}"));
         };
 
-        let mut graph = lower::lower(module, options, &requests, isa, watch)?;
+        let mut graph = lower::lower(module, options, &requests, isa, &mut budget)?;
         after("lower", &graph);
-        passes::fuse(&mut graph, watch)?;
+        passes::fuse(&mut graph, &mut budget)?;
         after("fuse", &graph);
-        passes::prune(&mut graph, watch)?;
+        passes::prune(&mut graph, &mut budget)?;
         after("prune", &graph);
-        passes::schedule(&mut graph, watch)?;
+        passes::schedule(&mut graph, &mut budget)?;
         after("schedule", &graph);
-        let target = Target { isa, threads, custom_calls: &options.custom_calls };
-        passes::prepare(&mut graph, &target, &origins, watch)?;
+        let pack_below = options.pack_below.unwrap_or(usize::MAX);
+        let target = Target { isa, threads, pack_below, custom_calls: &options.custom_calls };
+        passes::prepare(&mut graph, &target, &origins, &mut budget)?;
         after("prepare", &graph);
-        let timeline = memory::plan(&mut graph, watch)?;
+        let timeline = memory::plan(&mut graph, &mut budget)?;
         after("place", &graph);
 
         let ports = [module.arguments().len(), module.results().len()];
-        let code = code::assemble(&mut graph, ports, threads, watch);
+        let code = code::assemble(&mut graph, ports, threads, &mut budget);
         // A test or a fuzz target may expect an error for other reasons, and must not miss these.
-        if cfg!(debug_assertions) && !watch.is_stopped() {
+        if is_checked && !watch.is_stopped() {
             verify::check_addresses(&graph, Watch::never()).expect("the planner is right");
             verify::check_flow(&graph, Watch::never()).expect("the planner is right");
         }
         let code = code?;
+        budget.begin(&graph)?;
+        budget.keep(code_bytes(&code))?;
+        budget.charge(timeline.table_bytes())?;
         let summary = summarise(module, requests, &graph, &timeline, &code);
         let settings = Settings {
             subnormals: options.subnormals,
             most_iterations: options.limits.loop_iterations,
         };
-        Ok(Self { graph, origins, timeline, code, summary, settings })
+        let allowance = budget.finish(&graph)?;
+        Ok(Self { graph, origins, timeline, code, summary, settings, allowance })
     }
 
     /// What the plan will take, give and hold.
@@ -108,10 +115,16 @@ impl Draft {
         &self.summary
     }
 
-    /// The partition, and the arena over time.
+    /// The partition, the arena over time, and up to `values` of what the arena holds.
     #[doc(hidden)]
-    pub fn report(&self) -> Report {
-        Report::new(&self.graph, &self.timeline, &self.origins)
+    pub fn into_report(self, values: usize) -> Result<Report> {
+        let Self { graph, timeline, origins, code, mut allowance, .. } = self;
+        // The report takes about the room that the code had.
+        let bytes = code_bytes(&code);
+        drop(code);
+        allowance.refund(bytes);
+        let own = Allowance::new(allowance.ledger(), Owner::Plans);
+        Report::new(&graph, &timeline, &origins, values, own)
     }
 
     /// Proves that every read finds its operand. A build with debug assertions has done so already.
@@ -119,51 +132,15 @@ impl Draft {
     pub fn check(&self) -> Result<()> {
         verify::check_flow(&self.graph, Watch::never())
     }
+}
 
-    /// Reserves the plan, and packs the weights that want it. A layout that `store` already has is
-    /// shared. Each original is let go as soon as it has been packed.
-    ///
-    /// # Errors
-    /// If the store's ledger has no room.
-    pub fn finish(self, store: &BlobStore) -> Result<Plan> {
-        self.finish_watched(store, Watch::never())
-    }
-
-    /// As [`finish`](Self::finish), but it gives up when `watch` says to stop.
-    #[doc(hidden)]
-    pub fn finish_watched(self, store: &BlobStore, watch: &Watch) -> Result<Plan> {
-        let Self { graph, code, summary, settings, timeline, origins } = self;
-        let _reservation = store.ledger().reserve(Owner::Plans, summary.plan_bytes)?;
-        let mut constants = Vec::with_capacity(constant_sizes(&graph).count());
-        let Graph { buffers, blocks, .. } = graph;
-        drop((blocks, timeline, origins));
-        for (_, buffer) in buffers.into_iter().filter(|(_, buffer)| buffer.address.is_some()) {
-            match buffer.class {
-                StorageClass::Constant(blob) => constants.push(blob),
-                StorageClass::Packed(blob, packing) => {
-                    constants.push(store.derive(&blob, &packing.key(), || {
-                        let mut packed =
-                            Buffer::zeroed(packing.bytes(), store.ledger(), Owner::Constants)?;
-                        packing.pack_until(&blob, &mut packed, &|| watch.is_stopped());
-                        watch.check()?;
-                        Ok(packed)
-                    })?);
-                }
-                _ => {}
-            }
-        }
-        Ok(Plan(Arc::new(Shared {
-            code,
-            constants: constants.into(),
-            summary,
-            settings,
-            _reservation,
-        })))
-    }
+/// The allocator's headers for the kernels' small blocks add about a quarter.
+fn code_bytes(code: &Code) -> usize {
+    code.get_heap_size() * 5 / 4
 }
 
 /// The bytes of each constant that the code reads, in the layout that it reads.
-fn constant_sizes(graph: &Graph) -> impl Iterator<Item = usize> {
+pub(crate) fn constant_sizes(graph: &Graph) -> impl Iterator<Item = usize> {
     let used = graph.buffers.iter().filter(|(_, buffer)| {
         matches!(buffer.class, StorageClass::Constant(_) | StorageClass::Packed(..))
             && buffer.address.is_some()

@@ -9,7 +9,7 @@ use plimsoll_tensor::{Buffer, Error, Ledger, Owner, Reservation, Result};
 
 use crate::code::Memory;
 use crate::storage::BoundStorage;
-use crate::{Arena, Bindings, Plan, Request, Summary};
+use crate::{Arena, Bindings, Plan, Request, Storage, Summary};
 
 /// A plan bound to arguments, results and an arena. A successful run allocates nothing.
 ///
@@ -185,10 +185,7 @@ impl<'a> Bound<'a> {
     fn new(plan: Plan, mut bindings: Bindings<'a>, ledger: &Ledger) -> Result<Self> {
         let summary = plan.summary();
         let arena_bytes = if bindings.shares_arena { 0 } else { summary.arena_bytes };
-        let needed = check(summary, &bindings)?
-            .saturating_add(arena_bytes)
-            .saturating_add(summary.executor_bytes);
-        let mut reservation = ledger.reserve(Owner::Executors, needed)?;
+        let mut reservation = ledger.reserve(Owner::Executors, bindings.bytes_needed(summary)?)?;
 
         let mut storage = Vec::with_capacity(summary.arguments.len() + summary.results.len());
         for (index, (_, ty)) in summary.arguments.iter().enumerate() {
@@ -209,6 +206,25 @@ impl<'a> Bound<'a> {
             Buffer::zeroed_in(arena_bytes, reservation.split(Owner::Executors, arena_bytes))?;
         let addresses = vec![Span::EMPTY; plan.0.code.addresses()].into();
         Ok(Self { plan, storage: storage.into(), arena, addresses, reservation })
+    }
+}
+
+impl Bindings<'_> {
+    /// Checks them against a plan's summary, and returns the bytes that binding will reserve.
+    #[doc(hidden)]
+    pub fn bytes_needed(&self, summary: &Summary) -> Result<usize> {
+        let arena_bytes = if self.shares_arena { 0 } else { summary.arena_bytes };
+        Ok(check(summary, self)?.saturating_add(arena_bytes).saturating_add(summary.executor_bytes))
+    }
+
+    /// What the ledger holds for the buffers that they own.
+    #[doc(hidden)]
+    pub fn owned_bytes(&self) -> usize {
+        let owned = |storage: &Storage<'_>| match storage {
+            Storage::Owned(buffer) => buffer.reservation().bytes(),
+            Storage::Allocate | Storage::Shared(_) | Storage::Exclusive(_) => 0,
+        };
+        self.arguments.values().chain(self.results.values()).map(owned).sum()
     }
 }
 

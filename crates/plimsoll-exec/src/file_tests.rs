@@ -21,6 +21,7 @@ use plimsoll_decode::Decoder;
 use plimsoll_kernels::Isa;
 use plimsoll_tensor::{BlobStore, Ledger, Limits, Result, Watch};
 
+use crate::budget::Budget;
 use crate::graph::Origins;
 use crate::graph::parse::parse;
 use crate::passes::{self, Target};
@@ -41,21 +42,26 @@ fn run_on_stablehlo(text: &str, stage: &str) -> Result<String> {
 
 fn run_on_graph(text: &str, stages: &str) -> Result<String> {
     let (mut graph, watch) = (parse(text), Watch::never());
+    let budget = &mut Budget::new(&Ledger::unlimited(), watch)?;
     let printed = graph.to_string();
     assert_eq!(parse(&printed).to_string(), printed, "the text form reads back as it was written");
     for stage in stages.split_whitespace() {
         match stage {
-            "fuse" => passes::fuse(&mut graph, watch)?,
-            "prune" => passes::prune(&mut graph, watch)?,
-            "schedule" => passes::schedule(&mut graph, watch)?,
+            "fuse" => passes::fuse(&mut graph, budget)?,
+            "prune" => passes::prune(&mut graph, budget)?,
+            "schedule" => passes::schedule(&mut graph, budget)?,
             "prepare" => {
-                let target =
-                    Target { isa: portable(), threads: 1, custom_calls: &CustomCalls::default() };
-                passes::prepare(&mut graph, &target, &Origins::default(), watch)?;
+                let target = Target {
+                    isa: portable(),
+                    threads: 1,
+                    pack_below: usize::MAX,
+                    custom_calls: &CustomCalls::default(),
+                };
+                passes::prepare(&mut graph, &target, &Origins::default(), budget)?;
             }
             "place" | "verify" => {
                 if stage == "place" {
-                    memory::plan(&mut graph, watch)?;
+                    memory::plan(&mut graph, budget)?;
                 }
                 verify::check_types(&graph, watch)?;
                 verify::check_addresses(&graph, watch)?;

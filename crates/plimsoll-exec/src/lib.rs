@@ -38,6 +38,7 @@
 //! own crates, and may change in any release.
 
 mod arena;
+mod budget;
 mod code;
 mod custom;
 mod draft;
@@ -45,6 +46,7 @@ mod evaluate;
 mod executor;
 #[cfg(test)]
 mod file_tests;
+mod finish;
 mod graph;
 mod lower;
 mod memory;

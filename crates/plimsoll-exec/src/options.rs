@@ -66,4 +66,10 @@ pub struct PlanOptions {
     /// The instruction set, if not the one that [`Isa::detect`] picks.
     #[doc(hidden)]
     pub isa: Option<Isa>,
+    /// If given, only weights of fewer bytes than this are packed.
+    #[doc(hidden)]
+    pub pack_below: Option<usize>,
+    /// Leaves out the check of a plan's flow that debug assertions add. No limit counts its tables.
+    #[doc(hidden)]
+    pub skips_flow_check: bool,
 }

@@ -3,13 +3,13 @@
 use std::ops::RangeInclusive;
 
 use plimsoll_ir::Op;
-use plimsoll_tensor::TensorType;
+use plimsoll_tensor::{Allowance, Result, TensorType};
 
 use crate::graph::{Graph, Origins, Point, StorageClass, Task, Work};
 use crate::memory::Timeline;
 
 /// How a program will run.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Report {
     /// The partition: one entry for each step, in order.
@@ -18,6 +18,8 @@ pub struct Report {
     pub values: Vec<Value>,
     /// The bytes of the arena that are alive during each of the parts.
     pub live_bytes: Vec<usize>,
+    /// Counts the above, with room to copy the list of parts.
+    pub allowance: Allowance,
 }
 
 /// The ops that one kernel runs.
@@ -49,33 +51,56 @@ pub struct Value {
 }
 
 impl Report {
-    pub(crate) fn new(graph: &Graph, timeline: &Timeline, origins: &Origins) -> Self {
+    pub(crate) fn new(
+        graph: &Graph,
+        timeline: &Timeline,
+        origins: &Origins,
+        most_values: usize,
+        mut allowance: Allowance,
+    ) -> Result<Self> {
+        let ranges = || {
+            timeline
+                .allocations
+                .iter()
+                .flat_map(|it| it.ranges.iter().map(move |range| (it, range)))
+        };
+        // The list of points, and two of numbers by point that may be half empty, take less than
+        // twice what the timeline does. Sorting the ranges copies them.
+        let tables = 3 * timeline.table_bytes() + 4 * ranges().count() * size_of::<[usize; 2]>();
+        allowance.charge(tables)?;
+        let describe = |provenance, allowance: &mut Allowance| {
+            let place = origins.describe(provenance);
+            allowance.charge(place.capacity()).map(|()| place)
+        };
+
         let (mut parts, mut live_bytes, mut part_at) = (Vec::new(), Vec::new(), Vec::new());
         for (point, live) in graph.points().into_iter().zip(timeline.live_bytes()) {
             part_at.push(parts.len());
             let Some((kernel, task)) = kernel_at(graph, point) else { continue };
+            allowance.charge(task.provenance.len() * size_of::<&str>() + 2 * size_of::<Part>())?;
+            allowance.make_room(&mut parts, 1)?;
             let ops = task.provenance.iter().map(|provenance| provenance.op).collect();
-            let place = origins.describe(task.provenance[task.provenance.len() - 1]);
+            let place = describe(task.provenance[task.provenance.len() - 1], &mut allowance)?;
             parts.push(Part { kernel, ops, place });
             live_bytes.push(live);
         }
 
         let part_at = |point: usize| part_at[point].min(parts.len().saturating_sub(1));
+        let mut largest: Vec<_> = ranges().collect();
+        largest.sort_by_key(|(allocation, _)| std::cmp::Reverse(allocation.bytes));
         let mut values = Vec::new();
-        for allocation in &timeline.allocations {
-            values.extend(allocation.ranges.iter().map(|range| {
-                let buffer = &graph.buffers[range.buffer];
-                Value {
-                    ty: buffer.ty.clone(),
-                    is_scratch: matches!(buffer.class, StorageClass::Scratch),
-                    place: origins.describe(buffer.provenance),
-                    offset: allocation.offset,
-                    parts: part_at(range.first)..=part_at(range.last),
-                }
-            }));
+        for (allocation, range) in largest.into_iter().take(most_values) {
+            let buffer = &graph.buffers[range.buffer];
+            allowance.charge(2 * size_of::<Value>() + buffer.bytes())?;
+            values.push(Value {
+                ty: buffer.ty.clone(),
+                is_scratch: matches!(buffer.class, StorageClass::Scratch),
+                place: describe(buffer.provenance, &mut allowance)?,
+                offset: allocation.offset,
+                parts: part_at(range.first)..=part_at(range.last),
+            });
         }
-        values.sort_by_key(|value| std::cmp::Reverse(value.ty.bytes()));
-        Self { parts, values, live_bytes }
+        Ok(Self { parts, values, live_bytes, allowance })
     }
 }
 

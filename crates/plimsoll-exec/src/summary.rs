@@ -1,7 +1,7 @@
 //! What a plan takes, gives and holds.
 
 use get_size2::GetSize;
-use plimsoll_ir::Port;
+use plimsoll_ir::{Module, Port};
 use plimsoll_tensor::TensorType;
 
 use crate::Request;
@@ -52,6 +52,13 @@ impl Summary {
         let shared = [self.plan_bytes, self.constant_bytes];
         let own = [self.argument_bytes, self.result_bytes, self.arena_bytes, self.executor_bytes];
         shared.into_iter().chain(own).fold(0, usize::saturating_add)
+    }
+
+    /// The most heap that one for `module` takes, with the lists that check its requests.
+    pub(crate) fn most_bytes(module: &Module) -> usize {
+        let fixed = size_of::<(Port, TensorType)>() + 2 * size_of::<Request>() + 1;
+        let ports = module.arguments().chain(module.results());
+        ports.map(|(port, ty)| fixed + port.name.len() + 2 * ty.get_heap_size()).sum()
     }
 
     pub(crate) fn heap_bytes(&self) -> usize {

@@ -143,7 +143,9 @@ fn convolve(
 fn padding_and_holes_are_zeros_that_an_infinite_weight_turns_to_nan() {
     for (len, dilation) in [(8, 1), (400, 1), (8, 2), (400, 2), (400, 3)] {
         let input = |at: usize| {
-            f32::from((1..=(len - 1) * dilation + 1).contains(&at) && (at - 1) % dilation == 0)
+            f32::from(
+                (1..=(len - 1) * dilation + 1).contains(&at) && (at - 1).is_multiple_of(dilation),
+            )
         };
         for first in [f32::INFINITY, 5.0] {
             for (backend, is_frozen) in

@@ -15,9 +15,10 @@ fn draft(text: &str, requests: &[Request]) -> Draft {
 }
 
 /// The kernel and the ops of each part that computes.
-fn partition(draft: &Draft) -> Vec<String> {
+fn partition(draft: Draft) -> Vec<String> {
     let parts = draft
-        .report()
+        .into_report(0)
+        .unwrap()
         .parts
         .into_iter()
         .filter(|part| !["control", "scalar"].contains(&part.kernel));
@@ -37,14 +38,14 @@ fn a_softmax_is_two_loops_and_a_loop_updates_its_carry_in_place() {
         "general sort",
         "copy case",
     ];
-    assert_eq!(partition(&draft(LAYER, &[])), expected);
+    assert_eq!(partition(draft(LAYER, &[])), expected);
 }
 
 #[test]
 fn a_discarded_result_drops_the_work_that_only_it_needs() {
     let expected =
         ["product dot_general", "loop tanh+exponential+reduce", "general sort", "copy case"];
-    assert_eq!(partition(&draft(LAYER, &[Request::Discard, Request::Write])), expected);
+    assert_eq!(partition(draft(LAYER, &[Request::Discard, Request::Write])), expected);
 }
 
 #[test]
@@ -54,9 +55,9 @@ fn a_replaced_cache_is_updated_where_it_is() {
       %0 = stablehlo.dynamic_update_slice %cache, %new, %at : (tensor<4096xf32>, tensor<8xf32>, tensor<i32>) -> tensor<4096xf32>
       return %0 : tensor<4096xf32>
     }";
-    assert_eq!(partition(&draft(text, &[Request::Replace(0)])), ["general dynamic_update_slice"]);
+    assert_eq!(partition(draft(text, &[Request::Replace(0)])), ["general dynamic_update_slice"]);
     assert_eq!(
-        partition(&draft(text, &[])),
+        partition(draft(text, &[])),
         ["copy dynamic_update_slice", "general dynamic_update_slice"]
     );
 }
@@ -75,7 +76,7 @@ fn so_is_one_that_only_one_branch_updates() {
             branches.join(", ")
         );
         let draft = draft(&text.replace('$', "tensor<4096xf32>"), &[Request::Replace(0)]);
-        assert_eq!(partition(&draft), ["general dynamic_update_slice"]);
+        assert_eq!(partition(draft), ["general dynamic_update_slice"]);
     }
 }
 
@@ -111,7 +112,7 @@ fn a_task_that_frees_memory_runs_early() {
       return %0, %1 : tensor<256xf32>, tensor<256xf32>
     }";
     let expected = ["loop tanh", "product dot_general", "loop sine", "product dot_general"];
-    assert_eq!(partition(&draft(text, &[])), expected);
+    assert_eq!(partition(draft(text, &[])), expected);
 }
 
 #[test]

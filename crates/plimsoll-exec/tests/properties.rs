@@ -54,7 +54,7 @@ proptest! {
     #[test]
     fn the_arena_holds_what_is_alive(recipe in recipes(), backend in select(&[Backend::Fused, Backend::Plain][..])) {
         let draft = Draft::new(&recipe.cook(&store()).module, &options(backend, 2, None)).unwrap();
-        let (summary, report) = (draft.summary(), draft.report());
+        let (summary, report) = (draft.summary().clone(), draft.into_report(usize::MAX).unwrap());
         prop_assert!(summary.peak_live_bytes <= summary.arena_bytes);
         // A value is alive at some point, so the floor is at least the largest one and at most all.
         let sizes = || report.values.iter().map(|value| value.ty.bytes());

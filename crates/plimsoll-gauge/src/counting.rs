@@ -13,6 +13,8 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 static LIVE: AtomicUsize = AtomicUsize::new(0);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
 static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
+/// The part of `LIVE` that is in mappings.
+static MAPPED: AtomicUsize = AtomicUsize::new(0);
 
 /// The heap at one moment of a run.
 pub(crate) struct Reading {
@@ -26,7 +28,42 @@ pub(crate) struct Reading {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counting;
 
-/// The bytes that all threads have allocated and not freed.
+/// Has the gauge count some bytes as one live allocation, until this drops.
+///
+/// Keep one beside each block that you get from `mmap`, or from a C library. No global allocator
+/// sees those, so without it the largest blocks could leak unnoticed.
+#[derive(Debug)]
+#[must_use = "the bytes count only while it lives"]
+pub struct Mapping {
+    /// One of the bytes is a real allocation. Through it the mapping counts as an allocation, and a
+    /// profile can name the line that made it.
+    _first_byte: Box<u8>,
+    other_bytes: usize,
+}
+
+impl Mapping {
+    /// Counts `bytes`, or one if that is 0.
+    pub fn new(bytes: usize) -> Self {
+        let other_bytes = bytes.saturating_sub(1);
+        MAPPED.fetch_add(other_bytes, Relaxed);
+        count_change(0, other_bytes);
+        Self { _first_byte: black_box(Box::new(0)), other_bytes }
+    }
+}
+
+impl Drop for Mapping {
+    fn drop(&mut self) {
+        MAPPED.fetch_sub(self.other_bytes, Relaxed);
+        count_free(self.other_bytes);
+    }
+}
+
+#[cfg(feature = "profile")]
+pub(crate) fn mapped_bytes() -> usize {
+    MAPPED.load(Relaxed)
+}
+
+/// The bytes that all threads have allocated and not freed, and those of every [`Mapping`].
 pub fn live_bytes() -> usize {
     LIVE.load(Relaxed)
 }
@@ -64,15 +101,19 @@ pub(crate) fn assert_installed() {
 pub(crate) fn count_block(block: *mut u8, old: usize, new: usize) -> *mut u8 {
     if !block.is_null() {
         ALLOCATIONS.fetch_add(1, Relaxed);
-        // A block that shrinks makes this wrap, and adding it then subtracts.
-        let change = new.wrapping_sub(old);
-        let live = LIVE.fetch_add(change, Relaxed).wrapping_add(change);
-        // A load is cheaper than `fetch_max`, and a new peak is rare.
-        if live > PEAK.load(Relaxed) {
-            PEAK.fetch_max(live, Relaxed);
-        }
+        count_change(old, new);
     }
     block
+}
+
+fn count_change(old: usize, new: usize) {
+    // A block that shrinks makes this wrap, and adding it then subtracts.
+    let change = new.wrapping_sub(old);
+    let live = LIVE.fetch_add(change, Relaxed).wrapping_add(change);
+    // A load is cheaper than `fetch_max`, and a new peak is rare.
+    if live > PEAK.load(Relaxed) {
+        PEAK.fetch_max(live, Relaxed);
+    }
 }
 
 pub(crate) fn count_free(bytes: usize) {

@@ -22,7 +22,8 @@
 //!
 //! [`measure`], [`assert_quiet`] and [`assert_returned`] judge one section of code. All counts
 //! cover every thread of the process, so nothing else may run meanwhile: the standard test
-//! harness allocates on its own threads.
+//! harness allocates on its own threads. Memory that bypasses the allocator is counted through a
+//! [`Mapping`].
 //!
 //! # Heap tests
 //!
@@ -59,7 +60,7 @@ mod report;
 mod section;
 mod verdict;
 
-pub use counting::{Counting, allocations, live_bytes, peak_bytes, reset_peak};
+pub use counting::{Counting, Mapping, allocations, live_bytes, peak_bytes, reset_peak};
 pub use gauge::Gauge;
 #[cfg(feature = "profile")]
 pub use profile::Profiled;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hint::black_box;
 use std::{mem, panic, thread};
 
-use plimsoll_gauge::{Gauge, Report, assert_quiet, assert_returned, measure, review};
+use plimsoll_gauge::{Gauge, Mapping, Report, assert_quiet, assert_returned, measure, review};
 
 plimsoll_gauge::heap_tests![
     eight_bytes_in_a_hundred_cycles_are_caught,
@@ -16,6 +16,7 @@ plimsoll_gauge::heap_tests![
     a_reused_buffer_is_flat_and_quiet,
     sections_are_measured_exactly,
     sections_see_other_threads,
+    a_leaked_mapping_is_caught_at_its_full_size,
 ];
 
 #[track_caller]
@@ -124,4 +125,15 @@ fn panics(section: impl FnOnce()) -> bool {
     let outcome = panic::catch_unwind(panic::AssertUnwindSafe(section));
     panic::set_hook(hook);
     outcome.is_err()
+}
+
+fn a_leaked_mapping_is_caught_at_its_full_size() {
+    let line = line!() + 1;
+    let cycle = |(): &mut (), _| mem::forget(Mapping::new(4096));
+    let failure = Gauge::new("mapping").run(|| (), cycle).failure().expect("a failure");
+    assert!(failure.contains("growing by 4096.00 bytes a cycle"), "{failure}");
+    assert!(failure.contains(&format!("tests/heap.rs:{line}")), "{failure}");
+
+    let ((), usage) = measure(|| drop(Mapping::new(4096)));
+    assert_eq!((usage.allocations, usage.peak_bytes, usage.retained_bytes), (1, 4096, 0));
 }

@@ -4,7 +4,9 @@ use std::hash::{BuildHasher, Hash};
 
 use get_size2::GetSize;
 use hashbrown::{DefaultHashBuilder, HashTable};
-use plimsoll_tensor::{BlobStore, Element, Error, Limits, Owner, Reservation, Result, TensorType};
+use plimsoll_tensor::{
+    Allowance, BlobStore, Element, Error, Limits, Owner, Reservation, Result, TensorType,
+};
 use smallvec::SmallVec;
 
 use crate::ids::TypeId;
@@ -48,6 +50,8 @@ pub struct Builder {
     location: Location,
     types: Interner,
     origins: Interner,
+    /// For what the builder holds beside the module.
+    tables: Allowance,
 }
 
 /// Keeps one copy of each distinct item. The items are in a vector of the module, which outlives
@@ -64,14 +68,13 @@ impl Interner {
         items: &mut Vec<T>,
         item: T,
         reservation: &mut Reservation,
+        tables: &mut Allowance,
     ) -> Result<usize> {
         let hash = self.hasher.hash_one(&item);
         if let Some(&index) = self.indices.find(hash, |&index| items[index as usize] == item) {
             return Ok(index as usize);
         }
-        // A bucket is an index and a control byte. A table that has just doubled has a little over
-        // two buckets for each item, so three is an upper bound.
-        charge(reservation, 3 * (size_of::<u32>() + 1))?;
+        tables.charge(Allowance::hashed::<u32>())?;
         let index = append(items, item, reservation)?;
         self.indices
             .insert_unique(hash, index as u32, |&i| self.hasher.hash_one(&items[i as usize]));
@@ -79,20 +82,16 @@ impl Interner {
     }
 }
 
-fn charge(reservation: &mut Reservation, bytes: usize) -> Result<()> {
-    Ok(reservation.resize(reservation.bytes() + bytes)?)
-}
-
 /// Pushes `item`, reserving for it and for any growth of `items` first.
 fn append<T: GetSize>(items: &mut Vec<T>, item: T, reservation: &mut Reservation) -> Result<usize> {
     if items.len() >= u32::MAX as usize {
         return Err(Error::over_limit("the program has too many parts"));
     }
-    // The vector grows by half, and by our hand, so that the ledger knows its exact capacity.
-    let growth = if items.len() == items.capacity() { items.len() / 2 + 4 } else { 0 };
+    // The vector grows by a quarter, and by our hand, so that the ledger knows its exact capacity.
+    let growth = if items.len() == items.capacity() { items.len() / 4 + 4 } else { 0 };
     let bytes = growth * size_of::<T>() + item.get_heap_size();
     if bytes > 0 {
-        charge(reservation, bytes)?;
+        reservation.resize(reservation.bytes() + bytes)?;
     }
     items.reserve_exact(growth);
     items.push(item);
@@ -124,6 +123,7 @@ impl Builder {
             location: Location::default(),
             types: Interner::default(),
             origins: Interner::default(),
+            tables: Allowance::new(store.ledger(), Owner::Programs),
         })
     }
 
@@ -167,7 +167,7 @@ impl Builder {
     /// The id of a line of Python.
     pub fn origin(&mut self, text: &str) -> Result<OriginId> {
         let Module { origins, reservation, .. } = &mut self.module;
-        self.origins.intern(origins, text.into(), reservation).map(OriginId::new)
+        self.origins.intern(origins, text.into(), reservation, &mut self.tables).map(OriginId::new)
     }
 
     /// Sets the origin of a node that was added before its origin was known.
@@ -203,6 +203,7 @@ impl Builder {
             )));
         }
         let parameters = self.add_values(parameters, None)?;
+        self.tables.make_room(&mut self.open, 1)?;
         self.open.push((parameters, Vec::new()));
         Ok(parameters)
     }
@@ -210,9 +211,12 @@ impl Builder {
     /// Closes the innermost open region.
     pub fn end_region(&mut self, results: &[ValueId]) -> Result<RegionId> {
         let (parameters, mut nodes) = self.open.pop().ok_or_else(no_open_region)?;
+        let list_bytes = nodes.get_heap_size();
         nodes.shrink_to_fit();
         let region = Region { parameters, nodes, results: results.into() };
-        append(&mut self.module.regions, region, &mut self.module.reservation).map(RegionId::new)
+        let index = append(&mut self.module.regions, region, &mut self.module.reservation)?;
+        self.tables.refund(list_bytes);
+        Ok(RegionId::new(index))
     }
 
     /// The types of the results that a node would have, or why it would be refused.
@@ -249,6 +253,7 @@ impl Builder {
             return Err(no_open_region());
         }
         let types = self.infer(&op, operands, regions)?;
+        self.tables.make_room(&mut self.open[depth].1, 1)?;
         let id = NodeId::new(self.module.nodes.len());
         let results = self.add_values(types, Some(id))?;
         let inputs = Inputs::new(operands, regions);
@@ -312,7 +317,7 @@ impl Builder {
 
     /// Finishes the module, and checks how its parts fit together.
     pub fn finish(
-        self,
+        mut self,
         entry: FunctionId,
         arguments: Vec<Port>,
         results: Vec<Port>,
@@ -329,6 +334,7 @@ impl Builder {
         module.origins.shrink_to_fit();
         drop((self.types, self.origins));
         module.reservation.resize(module.measure())?;
+        self.tables.set(module.verifying_bytes())?;
         module.verify_structure(self.limits.nesting)?;
         Ok(module)
     }
@@ -342,7 +348,7 @@ impl Builder {
         let start = values.len();
         for ty in types {
             ty.check(&self.limits)?;
-            let ty = TypeId::new(self.types.intern(known, ty, reservation)?);
+            let ty = TypeId::new(self.types.intern(known, ty, reservation, &mut self.tables)?);
             append(values, ValueData { ty, producer }, reservation)?;
         }
         Ok(Values::new(start, values.len() - start))

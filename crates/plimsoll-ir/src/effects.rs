@@ -26,6 +26,15 @@ impl Effects {
 }
 
 impl Module {
+    /// The most that [`effects`](Self::effects) takes while it works.
+    #[doc(hidden)]
+    pub fn effects_bytes(&self) -> usize {
+        let has_any = self.nodes.iter().any(|node| node.op.has_side_effect());
+        // Five tables by node, of 41 bytes in all if the three that grow are half empty. And for
+        // each region a vector, with its first allocation.
+        if has_any { 41 * self.nodes.len() + 48 * self.regions.len() } else { 0 }
+    }
+
     /// Finds the nodes that have an effect, in time proportional to the module's size.
     #[doc(hidden)]
     pub fn effects(&self) -> Effects {

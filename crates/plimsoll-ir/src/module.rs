@@ -1,7 +1,7 @@
 //! A module and its parts, as read by passes.
 
 use get_size2::GetSize;
-use plimsoll_tensor::{Reservation, TensorType};
+use plimsoll_tensor::{Ledger, Reservation, TensorType};
 
 use crate::ids::TypeId;
 use crate::inputs::Inputs;
@@ -106,6 +106,16 @@ impl Module {
 // What passes read.
 #[doc(hidden)]
 impl Module {
+    /// The ledger that counts it.
+    pub fn ledger(&self) -> &Ledger {
+        self.reservation.ledger()
+    }
+
+    /// The bytes of the lines of Python that it keeps, and how many there are.
+    pub fn origin_sizes(&self) -> (usize, usize) {
+        (self.origins.iter().map(|line| line.len()).sum(), self.origins.len())
+    }
+
     /// The function that a run calls.
     pub fn entry(&self) -> FunctionId {
         self.entry.expect("only a finished module has an entry function")

@@ -7,7 +7,7 @@
 //! - Each node's results have the types that its op gives them.
 
 use hashbrown::HashSet;
-use plimsoll_tensor::{Error, Result, TensorType};
+use plimsoll_tensor::{Allowance, Error, Result, TensorType};
 
 use crate::infer::{compatible, infer, require};
 use crate::{Module, Node, Op, Port, RegionId, ValueId};
@@ -21,6 +21,15 @@ impl Module {
         self.nodes.iter().try_for_each(|node| {
             self.verify_types(node).map_err(|error| error.at(self.describe(node)))
         })
+    }
+
+    /// The most that the tables of [`verify_structure`](Self::verify_structure) take.
+    pub(crate) fn verifying_bytes(&self) -> usize {
+        let ports = self.arguments.len().max(self.results.len());
+        let calls = self.nodes.iter().filter(|node| matches!(node.op, Op::Call { .. }));
+        let widest_call = calls.map(|node| node.operands().len() + node.results.len()).max();
+        let types = 2 * widest_call.unwrap_or(0) * size_of::<&TensorType>();
+        self.values.len() + self.regions.len() + ports * Allowance::hashed::<&str>() + types
     }
 
     /// Checks all but the last rule, which the builder applies to each node as it is added.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Weak;
 
+use crate::demand::{self, Demand};
 use crate::primitives::{Arc, Mutex, lock};
 
 /// What a reservation is for.
@@ -11,9 +12,9 @@ use crate::primitives::{Arc, Mutex, lock};
 pub enum Owner {
     /// Weights and other constants, in every layout.
     Constants,
-    /// Decoded and specialised programs, without their constants.
+    /// Decoded and specialised programs, without their constants, and the tables that make them.
     Programs,
-    /// Plans, without their constants.
+    /// Plans, without their constants, and the tables that make them.
     Plans,
     /// The caches' own tables.
     Caches,
@@ -172,6 +173,15 @@ impl Ledger {
         *lock(&self.0.usage)
     }
 
+    /// Whether `bytes` more could be reserved now. Caches give way to find out, but the bytes are
+    /// not taken, and do not count towards the peak.
+    #[doc(hidden)]
+    pub fn has_room_for(&self, bytes: usize) -> bool {
+        let fits = || bytes <= self.0.limit - self.usage().total();
+        while !fits() && bytes <= self.0.limit && self.reclaim() {}
+        fits()
+    }
+
     /// Names what must give way before a reservation is refused.
     #[doc(hidden)]
     pub fn set_reclaimer(&self, reclaimer: Weak<dyn Reclaim>) {
@@ -185,10 +195,14 @@ impl Ledger {
         Ok(Reservation { ledger: self.clone(), owner, bytes })
     }
 
+    pub(crate) fn empty_reservation(&self, owner: Owner) -> Reservation {
+        Reservation { ledger: self.clone(), owner, bytes: 0 }
+    }
+
     fn charge(&self, owner: Owner, bytes: usize) -> Result<(), Refusal> {
         while self.try_charge(owner, bytes).is_err() {
             // No lock is held here, since what is reclaimed returns its bytes to this ledger.
-            if bytes > self.0.limit || !self.reclaimer().is_some_and(|cache| cache.reclaim()) {
+            if bytes > self.0.limit || !self.reclaim() {
                 // Another thread may have reclaimed the last entry since the attempt above.
                 return self.try_charge(owner, bytes);
             }
@@ -203,15 +217,18 @@ impl Ledger {
         }
         usage.by_owner[owner as usize] += needed;
         usage.peak = usage.peak.max(usage.total());
+        demand::note(Demand::keeping(needed));
         Ok(())
     }
 
     fn refund(&self, owner: Owner, bytes: usize) {
         lock(&self.0.usage).by_owner[owner as usize] -= bytes;
+        demand::note(Demand::freeing(bytes));
     }
 
-    fn reclaimer(&self) -> Option<std::sync::Arc<dyn Reclaim>> {
-        lock(&self.0.reclaimer).as_ref()?.upgrade()
+    fn reclaim(&self) -> bool {
+        let reclaimer = lock(&self.0.reclaimer).as_ref().and_then(Weak::upgrade);
+        demand::unmeasured(|| reclaimer.is_some_and(|cache| cache.reclaim()))
     }
 }
 

@@ -4,7 +4,9 @@
 //! This crate is internal to plimsoll. It offers no API to users and may change in any release,
 //! but for what the other crates export as their own.
 
+mod allowance;
 mod cancel;
+mod demand;
 mod float_mode;
 mod ledger;
 mod pool;
@@ -13,7 +15,9 @@ pub mod primitives;
 pub mod simd;
 mod watch;
 
+pub use allowance::Allowance;
 pub use cancel::Canceller;
+pub use demand::Demand;
 pub use float_mode::{FloatMode, Subnormals};
 pub use ledger::{Ledger, Owner, Reclaim, Refusal, Reservation, Usage};
 pub use pool::{Pool, Team};

@@ -17,6 +17,7 @@ mod error;
 pub mod files;
 mod float_format;
 mod limits;
+mod pages;
 mod tensor;
 mod types;
 
@@ -36,9 +37,9 @@ pub use half::{bf16, f16};
 pub use limits::Limits;
 #[doc(hidden)]
 pub use num_complex::{Complex32, Complex64};
-pub use plimsoll_sync::{Ledger, Owner, Refusal, Usage};
 #[doc(hidden)]
-pub use plimsoll_sync::{Reservation, Watch};
+pub use plimsoll_sync::{Allowance, Demand, Reservation, Watch};
+pub use plimsoll_sync::{Ledger, Owner, Refusal, Usage};
 pub use tensor::Tensor;
 #[doc(hidden)]
 pub use types::Dims;

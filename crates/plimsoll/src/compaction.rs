@@ -2,10 +2,10 @@
 
 use plimsoll_ir::Module;
 use plimsoll_ir::op::Literal;
-use plimsoll_tensor::Result;
+use plimsoll_tensor::{Demand, Result};
 
 use crate::deadline::{self, Deadline};
-use crate::matching::frozen_arguments;
+use crate::matching::{frozen_arguments, port_tables};
 use crate::planning::freeze;
 use crate::program::{Program, arguments_in_use};
 use crate::signature::Key;
@@ -91,6 +91,7 @@ impl Compaction {
     /// passed.
     pub fn finish(self) -> Result<Compacted> {
         let Self { program, embed, .. } = &self;
+        let _tables = port_tables(program)?;
         let mut kept = self.kept.clone()?;
         kept.sort_unstable();
         kept.dedup();
@@ -106,7 +107,8 @@ impl Compaction {
                 }
             }
         }
-        let (runtime, module) = (program.runtime(), self.compact(&kept, &frozen)?);
+        let (module, making) = Demand::of(|| self.compact(&kept, &frozen));
+        let (runtime, module) = (program.runtime(), module?);
         // The fingerprint follows what was asked for, and not what the passes made of it.
         let mut fingerprint = program.fingerprint(&frozen);
         if !kept.is_empty() && kept.len() < program.results().len() {
@@ -114,8 +116,8 @@ impl Compaction {
         }
         let (name, source_size) = (program.name(), program.source_size());
         Ok(Compacted {
-            program: Program::new(runtime, name, module, source_size, fingerprint)?,
-            weights: Weights::new(runtime, separate, None)?,
+            program: Program::new(runtime, name, module, source_size, fingerprint, making)?,
+            weights: Weights::new(runtime, separate, None, Demand::default())?,
         })
     }
 

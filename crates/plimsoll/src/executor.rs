@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use plimsoll_exec::Bindings;
+use plimsoll_exec::{Bindings, Summary};
 use plimsoll_sync::Canceller;
-use plimsoll_tensor::{Element, Error, Owner, Reservation, Result, files};
+use plimsoll_tensor::{Allowance, Element, Error, Owner, Reservation, Result, files};
 
 use crate::prepared::Prepared;
 use crate::runtime::Runtime;
@@ -36,11 +36,25 @@ pub(crate) struct Placement<'a> {
     pub(crate) bindings: Bindings<'a>,
     /// For each argument of the executor, whether the user has yet to give it a value.
     pub(crate) unset: Box<[bool]>,
+    /// The most that reading an input from its file takes, beside the input.
+    pub(crate) reading_bytes: usize,
+    /// Counts the binder's tables, until the executor is made.
+    pub(crate) tables: Allowance,
+}
+
+impl Placement<'_> {
+    /// The most that making an executor of this plan, and filling its arguments, will reserve.
+    pub(crate) fn bytes_needed(&self, summary: &Summary) -> Result<usize> {
+        Ok(self
+            .bindings
+            .bytes_needed(summary)?
+            .saturating_add(self.unset.len() + self.reading_bytes))
+    }
 }
 
 impl<'a> Executor<'a> {
     pub(crate) fn new(prepared: Arc<Prepared>, placement: Placement<'a>) -> Result<Self> {
-        let Placement { runtime, bindings, unset } = placement;
+        let Placement { runtime, bindings, unset, .. } = placement;
         let (plan, pool, ledger) = (prepared.plan.clone(), &runtime.0.pool, runtime.ledger());
         let reservation = ledger.reserve(Owner::Executors, unset.len())?;
         let inner = plimsoll_exec::Executor::bind(plan, bindings, pool, ledger)?;
@@ -57,7 +71,7 @@ impl<'a> Executor<'a> {
         prepared: Arc<Prepared>,
         placement: Placement<'a>,
     ) -> Result<()> {
-        let Placement { runtime, bindings, unset } = placement;
+        let Placement { runtime, bindings, unset, .. } = placement;
         let reservation = runtime.ledger().reserve(Owner::Executors, unset.len())?;
         self.inner.rebind(prepared.plan.clone(), bindings)?;
         (self.prepared, self.unset, self.is_ready) = (prepared, unset, false);

@@ -1,10 +1,11 @@
 //! What an executor would hold, and where it goes.
 
-use plimsoll_exec::Draft;
-use plimsoll_tensor::{Result, TensorType};
+use plimsoll_exec::Summary;
+use plimsoll_tensor::{Allowance, Demand, Result, TensorType};
 
-use crate::prepared::Signatures;
-use crate::runtime::Runtime;
+use crate::executor::Placement;
+use crate::fitting::Candidate;
+use crate::planning::Planning;
 use crate::signature::Signature;
 
 /// How many of the largest values an inspection lists.
@@ -32,6 +33,11 @@ pub struct Inspection {
     pub plan_bytes: usize,
     /// The most bytes of the arena that are in use at once, below which no layout could go.
     pub peak_live_bytes: usize,
+    /// The least memory limit under which a new runtime loads this program and these weights, and
+    /// binds and runs the executor. It is never less than the bound and the idle runtime together.
+    ///
+    /// A handle of the program or of the weights that the caller has kept is taken to stay.
+    pub load_bytes: usize,
     /// The kernels that the ops were partitioned into, in the order that they run.
     pub steps: Vec<PlanStep>,
     /// The few largest values in the arena, the largest first.
@@ -63,13 +69,62 @@ pub struct PlanValue {
 }
 
 impl Inspection {
-    pub(crate) fn new(runtime: &Runtime, draft: &Draft) -> Result<Self> {
-        let (summary, report) = (draft.summary(), draft.report());
-        let signatures = Signatures::new(runtime.ledger(), summary)?;
+    /// Goes the way of a bind as far as the draft, and works out the rest.
+    pub(crate) fn new(
+        planning: Planning,
+        placement: &Placement<'_>,
+        open_files: Demand,
+    ) -> Result<Self> {
+        let runtime = &placement.runtime;
+        let given = placement.tables.reserved_bytes() + placement.bindings.owned_bytes();
+        let before = Demand::keeping(runtime.idle_bytes()).then(planning.loading(open_files));
+        let (drafter, specialising) = Demand::of(|| {
+            let drafter = planning.uncached_module().map(|module| planning.drafter(module));
+            drop(planning);
+            drafter
+        });
+        let (mut drafter, before) =
+            (drafter?, before.then(Demand::keeping(given)).then(specialising));
+        let peak = |drafting: Demand, rest: Demand| before.then(drafting).then(rest).peak();
+
+        let limit = runtime.limits().memory_bytes;
+        let chosen =
+            drafter.fit(placement, None, &|drafting, rest| peak(drafting, rest) <= limit)?;
+        let (drafted, mut least) =
+            (before.then(chosen.drafting), peak(chosen.drafting, chosen.rest));
+        let may_pack_less = least > drafted.peak() && chosen.draft.largest_packed().is_some();
+        let (described, describing) = Demand::of(|| Self::describe(chosen));
+        let (mut inspection, _counted) = described?;
+        if may_pack_less {
+            drafter.options.pack_below = Some(0);
+            let Candidate { drafting, rest, .. } = drafter.draft(placement, None)?;
+            least = least.min(peak(drafting, rest));
+        }
+        // Inspecting counts too, so that under a limit of `load_bytes` it can say that this fits.
+        let bound = inspection.bound_bytes.saturating_add(runtime.idle_bytes());
+        inspection.load_bytes = least.max(drafted.then(describing).peak()).max(bound);
+        Ok(inspection)
+    }
+
+    /// All but `load_bytes`, and what counts its lists.
+    fn describe(Candidate { draft, signatures, .. }: Candidate) -> Result<(Self, Allowance)> {
+        let summary = draft.summary();
+        let &Summary {
+            constant_bytes,
+            argument_bytes,
+            result_bytes,
+            arena_bytes,
+            peak_live_bytes,
+            ..
+        } = summary;
+        let plan_bytes = summary.plan_bytes + summary.executor_bytes + signatures.executor_bytes();
+        let bound_bytes = signatures.bound_bytes(summary);
+        let mut report = draft.into_report(LISTED_VALUES)?;
+        report.allowance.charge(signatures.bytes())?;
         let steps = report.parts.into_iter().zip(report.live_bytes).map(|(part, live_bytes)| {
             PlanStep { kernel: part.kernel, ops: part.ops, place: part.place, live_bytes }
         });
-        let largest = report.values.into_iter().take(LISTED_VALUES).map(|value| PlanValue {
+        let largest = report.values.into_iter().map(|value| PlanValue {
             place: if value.is_scratch {
                 format!("scratch of {}", value.place)
             } else {
@@ -77,18 +132,20 @@ impl Inspection {
             },
             ty: value.ty,
         });
-        Ok(Self {
-            bound_bytes: signatures.bound_bytes(summary),
-            constant_bytes: summary.constant_bytes,
-            argument_bytes: summary.argument_bytes,
-            result_bytes: summary.result_bytes,
-            arena_bytes: summary.arena_bytes,
-            plan_bytes: summary.plan_bytes + summary.executor_bytes + signatures.executor_bytes(),
-            peak_live_bytes: summary.peak_live_bytes,
+        let inspection = Self {
+            load_bytes: 0,
+            bound_bytes,
+            constant_bytes,
+            argument_bytes,
+            result_bytes,
+            arena_bytes,
+            plan_bytes,
+            peak_live_bytes,
             steps: steps.collect(),
             largest_values: largest.collect(),
             arguments: signatures.arguments,
             results: signatures.results,
-        })
+        };
+        Ok((inspection, report.allowance))
     }
 }

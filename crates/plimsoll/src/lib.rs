@@ -45,6 +45,7 @@ mod caches;
 mod compaction;
 mod deadline;
 mod executor;
+mod fitting;
 mod inspection;
 mod matching;
 mod planning;

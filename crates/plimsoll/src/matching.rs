@@ -6,13 +6,17 @@
 
 use plimsoll_ir::op::Literal;
 use plimsoll_tensor::files::TensorFile;
-use plimsoll_tensor::{DYNAMIC, Error, Owner, Result, Tensor, TensorType};
+use plimsoll_tensor::{Allowance, DYNAMIC, Demand, Error, Owner, Result, Tensor, TensorType};
 
 use crate::deadline::{self, Deadline};
 use crate::program::Program;
 use crate::runtime::Runtime;
 use crate::signature::{Port, Signature, abridged};
 use crate::weights::Weights;
+
+/// What the tables that match keys and bind buffers take for each argument and result, beside its
+/// name and shape. There are about ten, and most may be half empty.
+const PORT_BYTES: usize = 640;
 
 /// What a tensor was given as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +45,7 @@ pub struct Matcher {
     files: Vec<TensorFile>,
     cast: bool,
     deadline: Option<Deadline>,
+    tables: Allowance,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -82,8 +87,9 @@ pub struct LeftOver {
 impl Matcher {
     /// With `cast`, a file's tensor of another element type is converted and not refused. Reading
     /// stops at `deadline`.
-    pub fn new(program: &Program, cast: bool, deadline: Option<&Deadline>) -> Self {
-        Self {
+    pub fn new(program: &Program, cast: bool, deadline: Option<&Deadline>) -> Result<Self> {
+        Ok(Self {
+            tables: port_tables(program)?,
             runtime: program.runtime().clone(),
             arguments: program.arguments().clone(),
             claims: vec![None; program.arguments().len()],
@@ -91,7 +97,18 @@ impl Matcher {
             files: Vec::new(),
             cast,
             deadline: deadline.cloned(),
-        }
+        })
+    }
+
+    /// What it and its open files have asked of the ledger.
+    pub(crate) fn opening(&self) -> Demand {
+        let own = Demand::keeping(self.tables.reserved_bytes());
+        self.files.iter().fold(own, |so_far, file| so_far.then(file.opening()))
+    }
+
+    /// The most that reading a tensor takes, beside the tensor.
+    pub(crate) fn reading_bytes(&self) -> usize {
+        self.files.iter().map(TensorFile::reading_bytes).max().unwrap_or(0)
     }
 
     /// Matches a file's keys, but for those that `ignore` picks, and returns the ones left over.
@@ -102,6 +119,7 @@ impl Matcher {
         ignore: &dyn Fn(&TensorFile, &str) -> bool,
     ) -> Result<Vec<LeftOver>> {
         let (index, mut left_over) = (self.files.len(), Vec::new());
+        self.tables.make_room(&mut self.files, 1)?;
         self.files.push(file);
         for entry in 0..self.files[index].entries().len() {
             let file = &self.files[index];
@@ -111,6 +129,7 @@ impl Matcher {
             }
             let argument = self.arguments.find(key).map_err(|e| e.at(file.path().display()))?;
             if argument.is_none() {
+                self.tables.charge(PORT_BYTES + 3 * key.len())?;
                 left_over.push(LeftOver { key: key.into(), fault: ty.clone().err() });
             }
             // A tensor that cannot be read is an error only if an argument needs it.
@@ -196,11 +215,11 @@ impl Matcher {
 
     /// Reads the tensors that were given as weights, under their arguments' names, if any was.
     pub fn read_weights(&mut self) -> Result<Option<Weights>> {
-        let mut tensors = Vec::new();
-        for (tensor, name) in self.names_with_role(Role::Weight) {
-            tensors.push((name, self.read(tensor)?));
-        }
-        (!tensors.is_empty()).then(|| self.runtime.weights(tensors)).transpose()
+        let (runtime, names) = (self.runtime.clone(), self.names_with_role(Role::Weight));
+        let weights = Weights::collect(&runtime, None, &mut |add| {
+            names.iter().try_for_each(|(tensor, name)| add(name, self.read(*tensor)?))
+        });
+        (!names.is_empty()).then_some(weights).transpose()
     }
 
     /// As [`with_role`](Self::with_role), in a form that does not borrow the matcher.
@@ -275,6 +294,14 @@ impl Matcher {
         let place = self.describe(tensor);
         Err(Error::invalid(format!("argument `{name}` is {ty}, but {place} is {given}{advice}")))
     }
+}
+
+/// Counts the tables that have an entry for each of `program`'s arguments and results.
+pub(crate) fn port_tables(program: &Program) -> Result<Allowance> {
+    let ports = program.arguments().iter().chain(program.results());
+    let each =
+        ports.map(|port| PORT_BYTES + 3 * (port.name().len() + size_of_val(port.ty().shape())));
+    Ok(Allowance::of(program.runtime().ledger(), Owner::Plans, each.sum())?)
 }
 
 /// Whether a batch of type `batch` can be cut from `data`: all axes but the first must agree.

@@ -40,14 +40,18 @@ pub(crate) struct Signatures {
 
 impl Signatures {
     pub(crate) fn new(ledger: &Ledger, summary: &Summary) -> Result<Self> {
+        // They also pay for the `Arc` that holds them, with its two counts.
+        let shared = size_of::<Prepared>() + 2 * size_of::<usize>();
+        let ports = summary.arguments().iter().chain(summary.results());
+        let most: usize = ports.map(|(port, ty)| Signature::most_bytes(&port.name, ty)).sum();
+        let mut reservation = ledger.reserve(Owner::Plans, shared + most)?;
+
         let mut arguments = summary.arguments().iter().map(|(port, ty)| (port, ty));
         let arguments = Signature::new(Side::Arguments, &mut arguments);
         let mut results = summary.results().iter().map(|(port, ty)| (port, ty));
         let results = Signature::new(Side::Results, &mut results);
-        // They also pay for the `Arc` that holds them, with its two counts.
-        let shared = size_of::<Prepared>() + 2 * size_of::<usize>();
-        let bytes = shared + arguments.heap_bytes() + results.heap_bytes();
-        Ok(Self { arguments, results, reservation: ledger.reserve(Owner::Plans, bytes)? })
+        reservation.resize(shared + arguments.heap_bytes() + results.heap_bytes())?;
+        Ok(Self { arguments, results, reservation })
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -11,7 +11,7 @@ use plimsoll_cache::Anchor;
 use plimsoll_decode::{Decoder, Fingerprint};
 use plimsoll_ir::op::Literal;
 use plimsoll_ir::{Constants, Module, Op};
-use plimsoll_tensor::{BlobId, Error, Owner, Reservation, Result, Watch};
+use plimsoll_tensor::{Allowance, Blob, BlobId, Demand, Error, Owner, Reservation, Result, Watch};
 
 use crate::deadline::{self, Deadline, ReadUntil};
 use crate::runtime::{FOLD_LIMIT, Runtime};
@@ -31,8 +31,11 @@ struct Shared {
     name: Box<str>,
     arguments: Signature,
     results: Signature,
+    size: ProgramSize,
     source_size: ProgramSize,
     fingerprint: Fingerprint,
+    /// What loading it asks of the ledger, in a runtime that holds nothing else.
+    loading: Demand,
     runtime: Runtime,
     _reservation: Reservation,
 }
@@ -96,11 +99,18 @@ fn cannot_read(name: &str, error: io::Error) -> Error {
 
 impl Program {
     fn load(runtime: &Runtime, name: &str, reader: &mut dyn Read, watch: &Watch) -> Result<Self> {
-        let decoder = Decoder::new(&runtime.0.store, runtime.limits());
-        let (decoded, fingerprint) = decoder.watch(watch).decode_with_fingerprint(name, reader)?;
-        let live = runtime.compact(&decoded, watch, &|compactor| compactor.fold_limit(FOLD_LIMIT));
-        let live = live.map_err(|error| error.at(name))?;
-        Self::new(runtime, name, live, ProgramSize::of(&decoded), fingerprint)
+        let (loaded, loading) = Demand::of(|| {
+            let decoder = Decoder::new(&runtime.0.store, runtime.limits());
+            let (decoded, fingerprint) =
+                decoder.watch(watch).decode_with_fingerprint(name, reader)?;
+            let live =
+                runtime.compact(&decoded, watch, &|compactor| compactor.fold_limit(FOLD_LIMIT));
+            let live = live.map_err(|error| error.at(name))?;
+            let _table = blob_table(&decoded)?;
+            Ok::<_, Error>((live, ProgramSize::of(&decoded), fingerprint))
+        });
+        let (module, source_size, fingerprint) = loaded?;
+        Self::new(runtime, name, module, source_size, fingerprint, loading)
     }
 
     fn load_until(
@@ -113,24 +123,44 @@ impl Program {
             .lend(name, |reader| Self::load(runtime, name, reader, deadline::watch(Some(deadline))))
     }
 
+    /// `making` is what making `module` asked of the ledger.
     pub(crate) fn new(
         runtime: &Runtime,
         name: &str,
         module: Module,
         source: ProgramSize,
         fingerprint: Fingerprint,
+        making: Demand,
     ) -> Result<Self> {
-        let arguments = Signature::new(Side::Arguments, &mut module.arguments());
-        let results = Signature::new(Side::Results, &mut module.results());
-        let names = name.len() + arguments.heap_bytes() + results.heap_bytes();
-        let bytes = HANDLE_BYTES + size_of::<Shared>() + size_of::<Module>() + names;
+        let (made, naming) = Demand::of(|| {
+            let _table = blob_table(&module)?;
+            let constant_bytes: usize =
+                blobs(&module).into_values().map(Blob::reserved_bytes).sum();
+            let own = HANDLE_BYTES + size_of::<Shared>() + size_of::<Module>() + name.len();
+            let ports = module.arguments().chain(module.results());
+            let most: usize = ports.map(|(port, ty)| Signature::most_bytes(&port.name, ty)).sum();
+            let mut reservation = runtime.ledger().reserve(Owner::Programs, own + most)?;
+            let arguments = Signature::new(Side::Arguments, &mut module.arguments());
+            let results = Signature::new(Side::Results, &mut module.results());
+            reservation.resize(own + arguments.heap_bytes() + results.heap_bytes())?;
+            Ok::<_, Error>((
+                arguments,
+                results,
+                reservation,
+                constant_bytes,
+                ProgramSize::of(&module),
+            ))
+        });
+        let (arguments, results, _reservation, constant_bytes, size) = made?;
         Ok(Self(Arc::new(Shared {
-            _reservation: runtime.ledger().reserve(Owner::Programs, bytes)?,
+            _reservation,
+            loading: making.as_if_keeping(module.bytes() + constant_bytes).then(naming),
             anchor: Anchor::new(),
             module: Arc::new(module),
             name: name.into(),
             arguments,
             results,
+            size,
             source_size: source,
             fingerprint,
             runtime: runtime.clone(),
@@ -159,7 +189,7 @@ impl Program {
 
     /// The size of what is held.
     pub fn size(&self) -> ProgramSize {
-        ProgramSize::of(self.module())
+        self.0.size
     }
 
     /// The size of the text that it came from, dead code and dead constants included.
@@ -183,6 +213,10 @@ impl Program {
         weights.fold(self.0.fingerprint, |sum, (index, weight)| sum.with_frozen(index, weight))
     }
 
+    pub(crate) fn loading(&self) -> Demand {
+        self.0.loading
+    }
+
     pub(crate) fn anchor(&self) -> &Anchor {
         &self.0.anchor
     }
@@ -200,17 +234,29 @@ impl fmt::Debug for Program {
 
 impl ProgramSize {
     fn of(module: &Module) -> Self {
-        Self { ops: module.nodes().len(), constant_bytes: blobs(module).values().sum() }
+        Self {
+            ops: module.nodes().len(),
+            constant_bytes: blobs(module).into_values().map(|blob| blob.len()).sum(),
+        }
     }
 }
 
-/// The length of each blob that `module` holds.
-pub(crate) fn blobs(module: &Module) -> HashMap<BlobId, usize> {
-    let blobs = module.nodes().filter_map(|(_, node)| match node.op() {
+/// Each blob that `module` holds.
+pub(crate) fn blobs(module: &Module) -> HashMap<BlobId, &Blob> {
+    constants(module).map(|blob| (blob.id(), blob)).collect()
+}
+
+/// Counts the table that [`blobs`] makes.
+pub(crate) fn blob_table(module: &Module) -> Result<Allowance> {
+    let bytes = constants(module).count() * Allowance::hashed::<(BlobId, &Blob)>();
+    Ok(Allowance::of(module.ledger(), Owner::Programs, bytes)?)
+}
+
+fn constants(module: &Module) -> impl Iterator<Item = &Blob> {
+    module.nodes().filter_map(|(_, node)| match node.op() {
         Op::Constant(literal) => literal.blob(),
         _ => None,
-    });
-    blobs.map(|blob| (blob.id(), blob.len())).collect()
+    })
 }
 
 /// For each argument of `module`, whether anything reads it.

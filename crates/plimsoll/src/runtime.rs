@@ -37,6 +37,7 @@ pub(crate) struct Shared {
     pub(crate) pool: Pool,
     pub(crate) limits: Limits,
     pub(crate) custom_calls: CustomCalls,
+    pub(crate) skips_flow_check: bool,
     subnormals: Subnormals,
     reservation: Reservation,
 }
@@ -51,6 +52,7 @@ pub struct RuntimeBuilder {
     threads: Option<usize>,
     subnormals: Subnormals,
     custom_calls: CustomCalls,
+    skips_flow_check: bool,
 }
 
 impl RuntimeBuilder {
@@ -92,13 +94,21 @@ impl RuntimeBuilder {
         self
     }
 
+    /// Plans as a release build does, without the check that debug assertions add. No limit counts
+    /// that check's tables, so a test of the limit has to leave it out.
+    #[doc(hidden)]
+    pub fn skip_flow_check(mut self) -> Self {
+        self.skips_flow_check = true;
+        self
+    }
+
     /// Makes the runtime and starts its threads.
     ///
     /// # Errors
     /// If the number of threads is not from 1 to 1,024, if they cannot be started, or if even an
     /// idle runtime would pass the memory limit.
     pub fn build(self) -> Result<Runtime> {
-        let Self { mut limits, custom_calls, subnormals, .. } = self;
+        let Self { mut limits, custom_calls, subnormals, skips_flow_check, .. } = self;
         limits.memory_bytes = self.memory_limit.unwrap_or(limits.memory_bytes);
         let cores = || thread::available_parallelism().map_or(1, NonZero::get);
         let threads = self.threads.unwrap_or_else(|| cores().min(Pool::MAX_THREADS));
@@ -111,7 +121,16 @@ impl RuntimeBuilder {
         let pool = Pool::new(threads).map_err(|e| Error::from(e).at("cannot start a thread"))?;
         let caches = Caches::new(self.cache_budget, &ledger);
         let store = BlobStore::new(ledger);
-        let shared = Shared { caches, store, pool, limits, custom_calls, subnormals, reservation };
+        let shared = Shared {
+            caches,
+            store,
+            pool,
+            limits,
+            custom_calls,
+            skips_flow_check,
+            subnormals,
+            reservation,
+        };
         Ok(Runtime(Arc::new(shared)))
     }
 }
@@ -131,6 +150,7 @@ impl Runtime {
             threads: None,
             subnormals: Subnormals::default(),
             custom_calls: CustomCalls::default(),
+            skips_flow_check: false,
         }
     }
 

@@ -96,6 +96,11 @@ pub(crate) enum Side {
 }
 
 impl Signature {
+    /// The most heap that making a signature takes for one port. Its lists may be half empty.
+    pub(crate) fn most_bytes(name: &str, ty: &TensorType) -> usize {
+        2 * (size_of::<Port>() + 3 * size_of::<(u32, u32)>() + ty.get_heap_size()) + name.len()
+    }
+
     pub(crate) fn new(
         side: Side,
         ports: &mut dyn Iterator<Item = (&plimsoll_ir::Port, &TensorType)>,

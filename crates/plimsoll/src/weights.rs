@@ -9,7 +9,9 @@ use get_size2::GetSize;
 use plimsoll_cache::Anchor;
 use plimsoll_ir::op::Literal;
 use plimsoll_tensor::files::AtomicFile;
-use plimsoll_tensor::{Blob, Owner, Reservation, Result, Tensor, TensorType, Watch};
+use plimsoll_tensor::{
+    Allowance, Blob, Demand, Error, Ledger, Owner, Reservation, Result, Tensor, TensorType, Watch,
+};
 
 use crate::deadline::{self, Deadline};
 use crate::runtime::Runtime;
@@ -27,6 +29,8 @@ struct Shared {
     tensors: Vec<(Box<str>, Literal)>,
     /// The path that they were read from, for messages.
     file: Option<Box<str>>,
+    /// What loading them asks of the ledger, in a runtime that holds nothing else.
+    loading: Demand,
     reservation: Reservation,
 }
 
@@ -59,39 +63,84 @@ impl Runtime {
         &self,
         tensors: impl IntoIterator<Item = (K, Tensor)>,
     ) -> Result<Weights> {
-        let frozen = tensors.into_iter().map(|(key, tensor)| freeze(self, key.as_ref(), tensor));
-        Weights::new(self, frozen.collect::<Result<_>>()?, None)
+        let mut tensors = tensors.into_iter();
+        Weights::collect(self, None, &mut |add| {
+            tensors.try_for_each(|(key, tensor)| add(key.as_ref(), tensor))
+        })
     }
 }
 
-/// Makes a constant of a tensor's buffer. If the runtime has an equal one, that is shared instead.
-fn freeze(runtime: &Runtime, key: &str, tensor: Tensor) -> Result<(Box<str>, Literal)> {
-    let (ty, mut buffer) = (tensor.ty().clone(), tensor.into_buffer());
-    runtime.check_owns(&format!("the tensor `{key}`"), buffer.reservation())?;
-    buffer.reassign(Owner::Constants);
-    Ok((key.into(), Literal::dense(ty, runtime.0.store.intern(buffer)?)?))
+/// Takes one more tensor, with its key.
+type Add<'a> = dyn FnMut(&str, Tensor) -> Result<()> + 'a;
+
+/// Weights that are still being collected.
+struct Frozen {
+    tensors: Vec<(Box<str>, Literal)>,
+    list: Allowance,
+}
+
+impl Frozen {
+    fn new(ledger: &Ledger) -> Self {
+        Self { tensors: Vec::new(), list: Allowance::new(ledger, Owner::Constants) }
+    }
+
+    /// Makes a constant of a tensor's buffer. If the runtime has an equal one, that is shared instead.
+    fn add(&mut self, runtime: &Runtime, key: &str, tensor: Tensor) -> Result<()> {
+        self.list.charge(key.len() + 2 * size_of_val(tensor.ty().shape()))?;
+        self.list.make_room(&mut self.tensors, 1)?;
+        let (ty, mut buffer) = (tensor.ty().clone(), tensor.into_buffer());
+        runtime.check_owns(&format!("the tensor `{key}`"), buffer.reservation())?;
+        buffer.reassign(Owner::Constants);
+        self.tensors.push((key.into(), Literal::dense(ty, runtime.0.store.intern(buffer)?)?));
+        Ok(())
+    }
 }
 
 impl Weights {
+    /// `reading` is what getting the tensors asked of the ledger.
     pub(crate) fn new(
         runtime: &Runtime,
         mut tensors: Vec<(Box<str>, Literal)>,
         file: Option<Box<str>>,
+        reading: Demand,
     ) -> Result<Self> {
         tensors.shrink_to_fit();
-        let bytes = HANDLE_BYTES + tensors.get_heap_size() + file.as_deref().map_or(0, str::len);
-        let reservation = runtime.ledger().reserve(Owner::Constants, bytes)?;
-        Ok(Self(Arc::new(Shared { anchor: Anchor::new(), tensors, file, reservation })))
+        let own = HANDLE_BYTES + tensors.get_heap_size() + file.as_deref().map_or(0, str::len);
+        let listing = tensors.len() * 2 * size_of::<&Blob>();
+        let mut reservation = runtime.ledger().reserve(Owner::Constants, own + listing)?;
+        let mut blobs: Vec<_> = tensors.iter().filter_map(|(_, literal)| literal.blob()).collect();
+        blobs.sort_unstable_by_key(|blob| blob.as_ptr());
+        blobs.dedup_by_key(|blob| blob.id());
+        let blob_bytes = blobs.into_iter().map(Blob::reserved_bytes).sum();
+        reservation.resize(own)?;
+        let loading = reading.as_if_keeping(blob_bytes).then(Demand::keeping(own));
+        let loading = loading.then(Demand::passing(listing));
+        Ok(Self(Arc::new(Shared { anchor: Anchor::new(), tensors, file, loading, reservation })))
+    }
+
+    /// The tensors that `read` hands over one by one, each under its key.
+    pub(crate) fn collect(
+        runtime: &Runtime,
+        file: Option<Box<str>>,
+        read: &mut dyn FnMut(&mut Add<'_>) -> Result<()>,
+    ) -> Result<Self> {
+        let (tensors, reading) = Demand::of(|| {
+            let mut frozen = Frozen::new(runtime.ledger());
+            read(&mut |key, tensor| frozen.add(runtime, key, tensor))?;
+            Ok::<_, Error>(frozen.tensors)
+        });
+        Self::new(runtime, tensors?, file, reading)
     }
 
     fn load(runtime: &Runtime, path: &Path, watch: &Watch) -> Result<Self> {
-        let mut file = runtime.open_tensors(path)?;
-        let mut tensors = Vec::with_capacity(file.entries().len());
-        for index in 0..file.entries().len() {
-            let tensor = file.read_watched(index, file.entries()[index].ty()?.dtype(), watch)?;
-            tensors.push(freeze(runtime, file.entries()[index].key(), tensor)?);
-        }
-        Self::new(runtime, tensors, Some(path.display().to_string().into()))
+        Self::collect(runtime, Some(path.display().to_string().into()), &mut |add| {
+            let mut file = runtime.open_tensors(path)?;
+            (0..file.entries().len()).try_for_each(|index| {
+                let tensor =
+                    file.read_watched(index, file.entries()[index].ty()?.dtype(), watch)?;
+                add(file.entries()[index].key(), tensor)
+            })
+        })
     }
 
     /// Each tensor's key and type.
@@ -126,6 +175,10 @@ impl Weights {
 
     pub(crate) fn check_owner(&self, runtime: &Runtime) -> Result<()> {
         runtime.check_owns("a set of weights", &self.0.reservation)
+    }
+
+    pub(crate) fn loading(&self) -> Demand {
+        self.0.loading
     }
 
     pub(crate) fn anchor(&self) -> &Anchor {

@@ -20,15 +20,16 @@ use worker::{Model, Tally, Worker};
 static HEAP: Counting = Counting;
 
 const LIMIT: usize = 8 * MIB;
-/// What the limit does not cover: each worker's side tables while it decodes or plans.
-const SIDE_TABLES: usize = MIB;
+/// How far apart the peaks of resident memory in any two minutes may be, the first minute aside.
+const RESIDENT_SPREAD: usize = 4 * MIB;
 const WORKERS: usize = 4;
 const ROUNDS: u32 = 120;
 
 /// A measure's name, how to read it, and how far it may wander.
 type Measure = (&'static str, fn(&Resources) -> usize, usize);
 const MEASURES: [Measure; 4] = [
-    ("resident bytes", |now| now.resident_bytes, 2 * LIMIT),
+    // At any one moment it depends on what the workers happen to hold, so take each round's peak.
+    ("resident bytes", |now| now.peak_resident_bytes, LIMIT),
     // A joined thread is still counted for a moment.
     ("threads", |now| now.threads, WORKERS),
     ("mappings", |now| now.mappings, 16),
@@ -51,13 +52,16 @@ fn main() -> ExitCode {
         let text = others.map(|value| value.to_string()).join(",");
         println!("{:.2},{heap},{text}", start.elapsed().as_secs_f64());
         samples.push(others);
+        if now.is_some() {
+            Resources::reset_peak().expect("a system with /proc can reset the peak");
+        }
     });
     let (left, peak) = (live_bytes().abs_diff(baseline), peak_bytes() - baseline);
 
     eprintln!("{tally:?}");
     let mut passed = judge(left == 0, format!("the heap ends {left} bytes from its baseline"));
     let peaks = format!("under a limit of {LIMIT}: {counted_peak} counted, {peak} of real heap");
-    passed &= judge(counted_peak <= LIMIT && peak <= LIMIT + SIDE_TABLES, peaks);
+    passed &= judge(counted_peak <= LIMIT && peak <= LIMIT, peaks);
     for (column, (name, _, slack)) in MEASURES.into_iter().enumerate() {
         // The first third is the warm-up.
         let mut thirds = samples.chunks(samples.len() / 3).skip(1);
@@ -69,6 +73,14 @@ fn main() -> ExitCode {
         let medians =
             format!("{name}: a median of {middle} in the second third, {last} in the last");
         passed &= judge(last <= middle + slack, medians);
+    }
+    let rounds_a_minute = (60.0 / round.as_secs_f64()).ceil() as usize;
+    let minutes = samples.chunks_exact(rounds_a_minute).skip(1);
+    let peaks: Vec<_> = minutes.filter_map(|rows| rows.iter().map(|row| row[0]).max()).collect();
+    if let Some((least, most)) = peaks.iter().min().zip(peaks.iter().max()) {
+        let spread =
+            format!("resident bytes: each minute after the first peaks at {least} to {most}");
+        passed &= judge(most - least <= RESIDENT_SPREAD, spread);
     }
     if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

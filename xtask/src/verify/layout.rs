@@ -14,7 +14,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("cache", &[]),
     ("gauge", &[]),
     ("sync", &[]),
-    ("tensor", &["sync"]),
+    ("tensor", &["sync", "gauge"]),
     ("ir", &["tensor"]),
     ("decode", &["ir"]),
     ("compact", &["ir"]),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use plimsoll::{
-    Error, ErrorKind, Inspection, Matched, Matcher, PlanStep, Program, Result, Role, TensorType,
-    Weights, abridged,
+    Binder, Error, ErrorKind, Inspection, Matched, Matcher, Owner, PlanStep, Program, Refusal,
+    Result, Role, Runtime, TensorType, Weights, abridged,
 };
 use serde_json::{Value, json};
 
@@ -48,50 +48,74 @@ Examples:
   plimsoll inspect model.mlir
   plimsoll inspect model.mlir --weights model.safetensors --shape tokens=1x128 --plot arena.svg";
 
-/// The fields that are `null` until every shape is known.
-const NEED_SHAPES: [&str; 4] = ["bound_bytes", "constant_bytes", "arena_bytes", "peak_live_bytes"];
+/// The fields that are `null` until every shape is known, or if there is no room to plan.
+const NEED_SHAPES: [&str; 5] =
+    ["bound_bytes", "constant_bytes", "arena_bytes", "peak_live_bytes", "load_bytes"];
+
+/// What a run will hold for the header of each input that no file has given here.
+const HEADER_BYTES: usize = 768;
 
 impl Inspect {
     pub(crate) fn execute(&self, common: &Common) -> Result<Report> {
-        let runtime = common.runtime()?;
-        let program = self.model.load(&runtime, None)?;
+        let (runtime, mut report) = (common.runtime()?, Report::default());
+        // The limit holds for `inspect` too, and a program with no room for its tables is one more
+        // that does not fit. One with no room for its own constants cannot be opened at all.
+        let is_for_tables = |refusal: &Refusal| refusal.owner() != Owner::Constants;
+        match self.describe(&runtime, common.memory_limit, &mut report) {
+            Err(error) if error.refusal().is_some_and(is_for_tables) => {
+                console::warn(format_args!("there is no room even to plan it: {error}"));
+                NEED_SHAPES.iter().for_each(|key| _ = report.field(key, Value::Null));
+                report.field("fits", false);
+            }
+            outcome => outcome?,
+        }
+        Ok(report)
+    }
+
+    fn describe(&self, runtime: &Runtime, limit: Option<usize>, report: &mut Report) -> Result<()> {
+        let program = self.model.load(runtime, None)?;
         let mut files = match_files(&program, &self.model, &self.inputs, None)?;
 
-        let mut binder = files.give_shapes(program.binder()).backend(self.choice.backend);
+        let mut shapes = Vec::new();
         let mut types: Vec<_> = (files.arguments())
             .map(|(port, tensor)| tensor.map_or(port.ty(), |tensor| &tensor.ty).clone())
             .collect();
         for (key, shape) in &self.shape {
             let index = program.arguments().index_of(key)?;
             types[index] = types[index].with_shape(shape);
-            binder = binder.shape(index, shape);
+            shapes.push((index, shape));
         }
-        let mut report = Report::default();
-        describe_arguments(&files, &types, &mut report);
+        describe_arguments(&files, &types, report);
         if let Some(request) = shapes_needed(&program, &types) {
             if self.plot.is_some() || self.partition || !self.shape.is_empty() {
                 return Err(Error::invalid(request));
             }
             console::warn(format_args!("{request}"));
-            describe_results(program.results(), &mut report);
+            describe_results(program.results(), report);
             NEED_SHAPES.iter().for_each(|key| _ = report.field(key, Value::Null));
-            return Ok(report);
+            return Ok(());
         }
-        if let Some(weights) = weights_if_they_fit(&mut files, &program)? {
-            binder = binder.weights(weights);
-        }
-        let inspection = binder.inspect()?;
+        let weights = weights_if_they_fit(&mut files, &program)?;
+        let name = program.name().to_owned();
 
-        describe_results(&inspection.results, &mut report);
-        describe_memory(&inspection, runtime.idle_bytes(), common.memory_limit, &mut report);
-        describe_values(&inspection, &mut report);
+        // As in `run`, the binder gets the only handles, so that the same is held at each moment.
+        let binder = files.give_shapes(program.into_binder()).backend(self.choice.backend);
+        let binder =
+            shapes.into_iter().fold(binder, |binder, (index, shape)| binder.shape(index, shape));
+        let inspection = weights.into_iter().fold(binder, Binder::weights).inspect()?;
+
+        describe_results(&inspection.results, report);
+        let missing = files.arguments().filter(|(_, tensor)| tensor.is_none());
+        let headers = missing.map(|(port, _)| HEADER_BYTES + port.name().len()).sum();
+        describe_memory(&inspection, [runtime.idle_bytes(), headers], limit, report);
+        describe_values(&inspection, report);
         if self.partition {
-            describe_partition(&inspection, &mut report);
+            describe_partition(&inspection, report);
         }
         if let Some(path) = &self.plot {
-            plot(path, &program, &inspection)?;
+            plot(path, &name, &inspection)?;
         }
-        Ok(report)
+        Ok(())
     }
 }
 
@@ -164,8 +188,14 @@ fn describe_results(results: &[plimsoll::Port], report: &mut Report) {
     }
 }
 
-fn describe_memory(parts: &Inspection, idle: usize, limit: Option<usize>, report: &mut Report) {
+fn describe_memory(
+    parts: &Inspection,
+    [idle, headers]: [usize; 2],
+    limit: Option<usize>,
+    report: &mut Report,
+) {
     let bound = parts.bound_bytes.saturating_add(idle);
+    let load = parts.load_bytes.saturating_add(headers);
     report
         .table("Memory")
         .bytes("constant_bytes", "constants", parts.constant_bytes)
@@ -174,12 +204,15 @@ fn describe_memory(parts: &Inspection, idle: usize, limit: Option<usize>, report
         .bytes("arena_bytes", "arena", parts.arena_bytes)
         .bytes("peak_live_bytes", "  of which alive at once, at most", parts.peak_live_bytes)
         .bytes("plan_bytes", "plan and bookkeeping", parts.plan_bytes + idle)
-        .bytes("bound_bytes", "bound", bound);
+        .bytes("bound_bytes", "bound", bound)
+        .bytes("load_bytes", "least limit under which it loads and runs", load);
     if let Some(limit) = limit {
-        report.field("fits", bound <= limit);
-        if bound > limit {
-            let [bound, limit] = [bound, limit].map(units::size);
-            console::warn(format_args!("the bound of {bound} is over the memory limit of {limit}"));
+        report.field("fits", load <= limit);
+        if load > limit {
+            let [load, limit] = [load, limit].map(units::size);
+            console::warn(format_args!(
+                "it needs {load}, which is over the memory limit of {limit}"
+            ));
         }
     }
 }
@@ -212,14 +245,14 @@ fn describe_partition(inspection: &Inspection, report: &mut Report) {
     report.field("partition", listed);
 }
 
-fn plot(path: &Path, program: &Program, inspection: &Inspection) -> Result<()> {
+fn plot(path: &Path, program: &str, inspection: &Inspection) -> Result<()> {
     let stairs = inspection.steps.iter().enumerate().flat_map(|(index, step)| {
         [index, index + 1].map(|edge| (edge as f64, step.live_bytes as f64))
     });
     let arena =
         [0, inspection.steps.len()].map(|edge| (edge as f64, inspection.arena_bytes as f64));
     let chart = Chart {
-        title: format!("The arena of {}", program.name()),
+        title: format!("The arena of {program}"),
         x_label: "step",
         y_text: |bytes| units::size(bytes as usize),
         lines: vec![("live bytes", stairs.collect()), ("arena", arena.into())],

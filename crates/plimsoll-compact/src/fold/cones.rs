@@ -19,7 +19,7 @@
 use hashbrown::HashMap;
 use plimsoll_ir::op::Literal;
 use plimsoll_ir::{Module, Node, NodeId, Op, ValueId};
-use plimsoll_tensor::{ErrorKind, Result};
+use plimsoll_tensor::{Allowance, ErrorKind, Owner, Result};
 
 use super::cost::{cost, sum};
 use super::{ConstantFolder, SMALL, is_computable, is_view};
@@ -35,14 +35,35 @@ const MAX_SWELLING: usize = 4;
 /// nothing.
 const WORKING_ROOM: usize = 1 << 20;
 
-/// The constants that are worth putting in the place of values. Nothing in `module` may be dead.
-pub(crate) fn fold_cones(module: &Module, folder: &mut ConstantFolder<'_>) -> Result<Known> {
+/// What the tables take for each value: its bytes behind, three flags, and its place in a union-find.
+const BYTES_BY_VALUE: usize = 28;
+/// What they take for each result of a cone's node: a constant in two maps, and an account.
+const BYTES_BY_MEMBER: usize = 3 * Allowance::hashed::<(ValueId, Literal)>();
+
+/// The constants that are worth putting in the place of values, which `tables` counts from now on.
+/// Nothing in `module` may be dead.
+pub(crate) fn fold_cones(
+    module: &Module,
+    folder: &mut ConstantFolder<'_>,
+    tables: &mut Allowance,
+) -> Result<Known> {
+    let keys = module.nodes().map(|(_, node)| {
+        RegionKey::bytes(module, node.regions()) + size_of_val(node.operands()) * 2
+    });
+    let by_value = module.value_count() * (BYTES_BY_VALUE + 2 * size_of::<ConeNode>());
+    let _tables =
+        Allowance::of(module.ledger(), Owner::Programs, by_value + keys.max().unwrap_or(0))?;
     let behind = bytes_behind(module, folder)?;
     let (mut members, is_kept) = find_members(module, &behind);
     if members.is_empty() {
         return Ok(Known::new());
     }
     folder.watch.check()?;
+    let nodes = members.iter().map(|member| module.node(member.id));
+    let (operands, results) = nodes.fold((0, 0), |(operands, results), node| {
+        (operands + node.operands().len(), results + node.results().len())
+    });
+    tables.set(results * BYTES_BY_MEMBER + operands * Allowance::hashed::<(ValueId, NodeId)>())?;
     keep_affordable(module, &mut members, &is_kept, &mut folder.fuel);
     match run(module, &members, folder) {
         // Folding is never needed, so it gives way when memory is short.

@@ -7,12 +7,16 @@ mod cones;
 mod cost;
 
 pub(crate) use cones::fold_cones;
+use get_size2::GetSize;
 use hashbrown::HashMap;
 use plimsoll_ir::op::{Behaviour, Elementwise, Literal};
 use plimsoll_ir::{Builder, Module, Node, Op, RegionId, ValueId};
-use plimsoll_tensor::{Blob, BlobStore, Buffer, Limits, Owner, Result, Tensor, TensorType, Watch};
+use plimsoll_tensor::{
+    Allowance, Blob, BlobStore, Buffer, Limits, Owner, Result, Tensor, TensorType, Watch,
+};
 
 use crate::Ids;
+use crate::region_key::RegionKey;
 
 /// Runs a module that has no arguments, and returns its results: `plimsoll_exec::evaluate`, or a
 /// function that calls it.
@@ -43,6 +47,8 @@ pub(crate) struct ConstantFolder<'a> {
     limit: usize,
     fuel: usize,
     memo: HashMap<(Op, Vec<Literal>), Vec<Literal>>,
+    /// For the memo's entries.
+    memo_bytes: Allowance,
 }
 
 /// Whether `op` on `x` only rearranges, repeats or widens its elements, which an executor can do as
@@ -68,7 +74,8 @@ impl<'a> ConstantFolder<'a> {
         limit: usize,
     ) -> Self {
         let fuel = limit.saturating_mul(FUEL_PER_BYTE).min(MAX_FUEL);
-        Self { store, limits, evaluator, watch, limit, fuel, memo: HashMap::new() }
+        let (memo, memo_bytes) = (HashMap::new(), Allowance::new(store.ledger(), Owner::Programs));
+        Self { store, limits, evaluator, watch, limit, fuel, memo, memo_bytes }
     }
 
     pub(crate) fn store(&self) -> &'a BlobStore {
@@ -104,8 +111,11 @@ impl<'a> ConstantFolder<'a> {
         let results = self.run(module, op, &key.1, &[])?.into_iter().map(|x| self.literal_of(x));
         let results = results.collect::<Result<Vec<_>>>()?;
         if self.memo.len() == MEMO_ENTRIES {
-            self.memo.clear();
+            self.memo = HashMap::new();
+            self.memo_bytes.set(0)?;
         }
+        let entry = Allowance::hashed::<((Op, Vec<Literal>), Vec<Literal>)>();
+        self.memo_bytes.charge(entry + key.get_heap_size() + results.get_heap_size())?;
         self.memo.insert(key, results.clone());
         Ok(Some(results))
     }
@@ -155,6 +165,8 @@ impl<'a> ConstantFolder<'a> {
         regions: &[RegionId],
     ) -> Result<Vec<Tensor>> {
         self.watch.check()?;
+        let copies = RegionKey::bytes(module, regions) + size_of_val(operands);
+        let _copies = Allowance::of(self.store.ledger(), Owner::Programs, copies)?;
         let builder = Builder::new(self.store, self.limits)?;
         let mut copier = Copier { module, builder, copies: HashMap::new() };
         copier.builder.begin_region([])?;

@@ -4,7 +4,7 @@
 //! calls, and a resource's data after its constant. So each vertex keeps the hash of its own
 //! content and its edges, and [`Graph::hash`] joins them at the end.
 
-use plimsoll_tensor::{Error, Ledger, Owner, Reservation, Result};
+use plimsoll_tensor::{Allowance, Error, Ledger, Owner, Result};
 
 use super::Message;
 
@@ -37,13 +37,14 @@ enum State {
 pub(super) struct Graph {
     vertices: Vec<Vertex>,
     edges: Vec<VertexId>,
-    reservation: Reservation,
+    /// It counts the side tables of the graph's maker too.
+    pub(super) allowance: Allowance,
 }
 
 impl Graph {
     pub(super) fn new(ledger: &Ledger) -> Result<Self> {
-        let reservation = ledger.reserve(Owner::Programs, 0)?;
-        let mut graph = Self { vertices: Vec::new(), edges: Vec::new(), reservation };
+        let allowance = Allowance::new(ledger, Owner::Programs);
+        let mut graph = Self { vertices: Vec::new(), edges: Vec::new(), allowance };
         graph.add(0, &[])?;
         Ok(graph)
     }
@@ -54,8 +55,8 @@ impl Graph {
         };
         let id = VertexId(narrow(self.vertices.len())?);
         let edges_end = narrow(self.edges.len() + edges.len())?;
-        make_room(&mut self.vertices, 1, &mut self.reservation)?;
-        make_room(&mut self.edges, edges.len(), &mut self.reservation)?;
+        self.allowance.make_room(&mut self.vertices, 1)?;
+        self.allowance.make_room(&mut self.edges, edges.len())?;
         self.vertices.push(Vertex { hash: content, edges_end, state: State::Unvisited });
         self.edges.extend_from_slice(edges);
         Ok(id)
@@ -81,6 +82,8 @@ impl Graph {
         while let Some((id, edge)) = current {
             let edges = self.edges_of(id);
             if edge == edges.end {
+                let more = (edges.len() + 1) * size_of::<u64>();
+                self.allowance.make_room(&mut message.0, more)?;
                 message.number(self.vertices[id.0 as usize].hash);
                 for successor in &self.edges[edges] {
                     // One that is still open is a recursive call, and gives only its own content.
@@ -95,7 +98,7 @@ impl Graph {
             current = Some((id, edge + 1));
             if self.vertices[successor.0 as usize].state == State::Unvisited {
                 self.vertices[successor.0 as usize].state = State::Open;
-                make_room(&mut stack, 1, &mut self.reservation)?;
+                self.allowance.make_room(&mut stack, 1)?;
                 stack.extend(current.replace((successor, self.edges_of(successor).start)));
             }
         }
@@ -109,10 +112,7 @@ impl Graph {
         index: usize,
         item: T,
     ) -> Result<()> {
-        if index >= table.len() {
-            make_room(table, index + 1 - table.len(), &mut self.reservation)?;
-            table.resize(index + 1, T::default());
-        }
+        self.allowance.lengthen(table, index + 1, T::default())?;
         table[index] = item;
         Ok(())
     }
@@ -121,14 +121,4 @@ impl Graph {
         let start = id.checked_sub(1).map_or(0, |before| self.vertices[before as usize].edges_end);
         start as usize..self.vertices[id as usize].edges_end as usize
     }
-}
-
-/// Grows `table` by half if it has no room for `more` items, reserving the bytes first.
-fn make_room<T>(table: &mut Vec<T>, more: usize, reservation: &mut Reservation) -> Result<()> {
-    if table.capacity() - table.len() < more {
-        let capacity = (table.len() + more).max(table.capacity() * 3 / 2).max(16);
-        reservation.resize(reservation.bytes() + (capacity - table.capacity()) * size_of::<T>())?;
-        table.reserve_exact(capacity - table.len());
-    }
-    Ok(())
 }

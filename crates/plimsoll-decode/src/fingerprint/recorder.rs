@@ -4,12 +4,13 @@ use std::mem;
 
 use hashbrown::HashMap;
 use plimsoll_ir::op::Literal;
-use plimsoll_tensor::{Blob, Ledger, Result};
+use plimsoll_tensor::{Allowance, Blob, Ledger, Result};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use super::graph::{Graph, VertexId};
 use super::{Fingerprint, Message, hash_bytes, hash_literal};
+use crate::scanner::string_bytes;
 use crate::{KeyKind, Node, Parameter, Parameters, Program, Region, RegionIndex, Value, Visitor};
 
 pub(crate) struct Recorder {
@@ -69,6 +70,9 @@ impl Recorder {
     fn finish_vertex(&mut self) -> Result<VertexId> {
         let vertex = self.graph.add(self.message.take_hash(), &self.edges);
         self.edges.clear();
+        // The parser has counted these for as long as it holds the op, and no longer.
+        self.edges.shrink_to(64);
+        self.message.0.shrink_to(1024);
         vertex
     }
 
@@ -148,6 +152,10 @@ impl Recorder {
             }
             Parameter::Constant(literal) => {
                 let hash = || hash_literal(literal);
+                if literal.blob().is_some() {
+                    let entry = Allowance::hashed::<(Literal, u64)>();
+                    self.graph.allowance.charge(entry + 2 * size_of_val(literal.ty().shape()))?;
+                }
                 message.text("tensor").number(match literal.blob() {
                     Some(_) => *self.constants.entry((**literal).clone()).or_insert_with(hash),
                     None => hash(),
@@ -178,6 +186,7 @@ impl Visitor for Recorder {
         self.message.text("parameters");
         self.add_types(region.parameters);
         let signature = self.message.take_hash();
+        self.graph.allowance.make_room(&mut self.open, 1)?;
         self.open.push(OpenRegion { index: region.index, signature, effects: Vec::new() });
         let parameters = self.graph.add(signature, &[])?;
         self.define(region.parameters, parameters, self.open.len())
@@ -195,6 +204,7 @@ impl Visitor for Recorder {
         if let Some(region) = self.open.last_mut()
             && (has_effect || node.results.is_empty())
         {
+            self.graph.allowance.make_room(&mut region.effects, 1)?;
             region.effects.push(vertex);
         }
         self.define(node.results, vertex, self.open.len())
@@ -205,6 +215,7 @@ impl Visitor for Recorder {
         let (index, effects) = (region.index, mem::take(&mut region.effects));
         self.message.text("region").number(region.signature);
         self.add_uses(results);
+        self.graph.allowance.charge(2 * size_of_val(&*effects))?;
         self.edges.extend(effects);
         self.open.pop();
         let vertex = self.finish_vertex()?;
@@ -240,6 +251,9 @@ fn symbol(
     if let Some(&vertex) = table.get(name) {
         return Ok(vertex);
     }
+    graph
+        .allowance
+        .charge(Allowance::hashed::<(SmolStr, VertexId)>() + string_bytes(name.len()))?;
     let vertex = graph.declare()?;
     table.insert(name.into(), vertex);
     Ok(vertex)

@@ -57,7 +57,7 @@ impl Reader<'_, '_> {
             if !self.sees_binder() {
                 return Err(self.scanner.expected(format_args!("`name:type` or `{close}`")));
             }
-            let name = SmolStr::new(self.scanner.take_while(is_name));
+            let name = self.scanner.copy_while(is_name)?;
             self.scanner.advance(1);
             let (ty, key) = self.ty()?;
             self.charge(size_of::<Binder>() + size_of_val(ty.shape()))?;
@@ -98,11 +98,13 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// The name that comes next, which may be empty, and the byte after it.
+    /// The start of the name that comes next, which may be empty, and the byte after it.
     fn next_name(&mut self) -> (SmolStr, u8) {
         self.scanner.peek();
         let start = self.scanner.position();
-        let name = SmolStr::new(self.scanner.take_while(is_name));
+        let name = self.scanner.take_while(is_name);
+        // Callers look only at its start, and at whether it is long.
+        let name = SmolStr::new(&name[..name.len().min(2 * VARIABLE_BYTES)]);
         let after = self.scanner.peek_raw();
         self.scanner.seek(start);
         (name, after)
@@ -119,8 +121,7 @@ impl Reader<'_, '_> {
         let scalar = match self.bracketed_scalar() {
             Some(scalar) => scalar,
             None => {
-                let token =
-                    SmolStr::new(self.scanner.take_while(|b| is_name(b) || b".+-".contains(&b)));
+                let token = self.scanner.copy_while(|b| is_name(b) || b".+-".contains(&b))?;
                 let is_typed = self.scanner.peek_raw() == b':';
                 let is_variable = token.starts_with(|c: char| c.is_ascii_lowercase() || c == '_');
                 match Scalar::parse(&token) {

@@ -14,8 +14,7 @@
 //! an error only if it reaches a result of the program, or a side effect.
 
 use hashbrown::HashMap;
-use plimsoll_tensor::{Error, TensorType};
-use smallvec::SmallVec;
+use plimsoll_tensor::{Allowance, Error, TensorType};
 use smol_str::SmolStr;
 
 use super::syntax::{Binder, UNNAMED};
@@ -25,6 +24,10 @@ use crate::scanner::Position;
 
 /// How many variables of one name are told apart by type. The bound keeps each look-up short.
 const MOST_NAMESAKES: usize = 256;
+
+/// The most that one variable adds to [`Names`], its shape aside.
+pub(super) const VARIABLE_BYTES: usize =
+    Allowance::hashed::<(SmolStr, Vec<Variable>)>() + size_of::<Variable>();
 
 #[derive(Clone)]
 pub(super) struct Variable {
@@ -51,7 +54,7 @@ impl Ambiguity {
 
 pub(super) struct Names<'t> {
     /// The variables of each name, in the order of their definition.
-    named: HashMap<SmolStr, SmallVec<[Variable; 1]>>,
+    named: HashMap<SmolStr, Vec<Variable>>,
     /// The types of the results that the caller drops.
     dropped: Vec<&'t TensorType>,
     /// The results called `_` that have none of those types. Nearly always they are just unused. A
@@ -68,7 +71,7 @@ impl<'t> Names<'t> {
     }
 
     pub(super) fn define_parameter(&mut self, value: Value) {
-        self.named.entry(value.name.clone()).or_default().push(Variable { value, ambiguity: None });
+        self.define(Variable { value, ambiguity: None });
     }
 
     pub(super) fn define_result(&mut self, variable: Variable) {
@@ -76,8 +79,13 @@ impl<'t> Names<'t> {
         if name == UNNAMED && self.dropped.len() < MOST_NAMESAKES && !self.dropped.contains(&ty) {
             self.unused.push(variable);
         } else {
-            self.named.entry(name.clone()).or_default().push(variable);
+            self.define(variable);
         }
+    }
+
+    fn define(&mut self, variable: Variable) {
+        let namesakes = self.named.entry(variable.value.name.clone());
+        namesakes.or_insert_with(|| Vec::with_capacity(1)).push(variable);
     }
 
     /// The variable called `name`, if there is no doubt which it is.

@@ -1,7 +1,7 @@
 //! Definitions, jaxprs and equations.
 
 use hashbrown::HashMap;
-use plimsoll_tensor::{Error, Limits, Owner, Reservation, Result};
+use plimsoll_tensor::{Allowance, Error, Limits, Result};
 use smol_str::SmolStr;
 
 use super::PARTITIONABLE;
@@ -22,7 +22,6 @@ pub(super) struct Reader<'r, 's> {
     pub(super) clues: Clues,
     jaxprs: Vec<Jaxpr>,
     constants: Vec<Binder>,
-    reservation: Reservation,
     depth: usize,
 }
 
@@ -38,21 +37,23 @@ pub(super) fn read(
         clues: Clues::default(),
         jaxprs: Vec::new(),
         constants: Vec::new(),
-        reservation: context.store.ledger().reserve(Owner::Programs, 0)?,
         depth: 0,
     };
     let entry = reader.program()?;
     if !reader.scanner.is_at_end() {
         return Err(reader.scanner.expected("nothing after the jaxpr's closing `}`"));
     }
-    let Reader { mut jaxprs, constants, clues, reservation, .. } = reader;
+    let Reader { mut jaxprs, constants, clues, .. } = reader;
 
     let equations = jaxprs.iter_mut().flat_map(|jaxpr| &mut jaxpr.equations);
-    let takes_key = |name: &str| name.starts_with("random_") || name == "raw_bits";
     for equation in equations.filter(|equation| takes_key(&equation.primitive)) {
         equation.parameters.push(PARTITIONABLE, clues.is_partitionable());
     }
-    Ok(Tree { jaxprs, constants, entry, is_x64: clues.is_x64, _reservation: reservation })
+    Ok(Tree { jaxprs, constants, entry, is_x64: clues.is_x64 })
+}
+
+fn takes_key(primitive: &str) -> bool {
+    primitive.starts_with("random_") || primitive == "raw_bits"
 }
 
 impl Reader<'_, '_> {
@@ -62,6 +63,8 @@ impl Reader<'_, '_> {
         // Two definitions can come to share a name, and then it stands for neither.
         let mut definitions = HashMap::<SmolStr, Option<RegionIndex>>::new();
         while let Some(name) = self.definition_name() {
+            // The walk keeps a set of these names too.
+            self.charge(Allowance::hashed::<(SmolStr, Option<RegionIndex>)>() + 2 * name.len())?;
             let index = self.jaxpr()?;
             self.scanner.expect("in")?;
             self.jaxprs[index.0].name = Some(name.clone());
@@ -123,6 +126,7 @@ impl Reader<'_, '_> {
         self.scanner.expect("{")?;
         self.scanner.expect("lambda")?;
         let (first, constants) = (self.constants.len(), self.binders(";")?);
+        self.charge(size_of_val(&*constants))?;
         self.constants.extend(constants);
         let (constants, parameters) = (first..self.constants.len(), self.binders(".")?);
         self.scanner.expect("let")?;
@@ -160,7 +164,7 @@ impl Reader<'_, '_> {
         }
         let position = self.scanner.position();
         let is_name = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-        let primitive = SmolStr::new(self.scanner.take_while(is_name));
+        let primitive = self.scanner.copy_while(is_name)?;
         if binders.is_empty() && self.scanner.sees("=") {
             return Err(self
                 .scanner
@@ -175,6 +179,9 @@ impl Reader<'_, '_> {
             operands.push(self.atom()?);
         }
         self.charge(size_of::<Equation>())?;
+        if takes_key(&primitive) {
+            self.charge(parameters.iter().len().max(2) * size_of::<(SmolStr, Parameter)>())?;
+        }
         let equation =
             Equation { position, binders, primitive, parameters, operands: operands.into() };
         if equation.primitive == "platform_index" {
@@ -202,7 +209,6 @@ impl Reader<'_, '_> {
     /// may be half empty.
     pub(super) fn charge(&mut self, bytes: usize) -> Result<()> {
         self.scanner.poll()?;
-        let charged = self.reservation.resize(self.reservation.bytes() + 2 * bytes);
-        charged.map_err(|refusal| self.scanner.locate(refusal.into()))
+        self.scanner.keep(2 * bytes)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use plimsoll_tensor::{Reservation, TensorType};
+use plimsoll_tensor::TensorType;
 use smol_str::SmolStr;
 
 use crate::number::Number;
@@ -20,7 +20,6 @@ pub(super) struct Tree {
     pub(super) entry: RegionIndex,
     /// Whether any type has 64 bits, so that a bare literal has too.
     pub(super) is_x64: bool,
-    pub(super) _reservation: Reservation,
 }
 
 pub(super) struct Jaxpr {

@@ -13,7 +13,7 @@ impl Reader<'_, '_> {
     pub(super) fn ty(&mut self) -> Result<(TensorType, Option<KeyKind>)> {
         self.scanner.eat("~");
         let start = self.scanner.position();
-        let name = SmolStr::new(self.scanner.take_while(|byte| is_word(byte) && byte != b'.'));
+        let name = self.scanner.copy_while(|byte| is_word(byte) && byte != b'.')?;
         // A key's generator, or any other array's memory space.
         let mut detail = SmolStr::default();
         if self.scanner.peek_raw() == b'<' && self.scanner.eat("<") {
@@ -58,6 +58,9 @@ impl Reader<'_, '_> {
                 let what = "a jaxpr with symbolic dimensions is not supported";
                 let error = Error::unsupported(with_remedy(what));
                 return Err(self.scanner.locate(error));
+            }
+            if shape.len() >= shape.inline_size() {
+                self.charge(5 * size_of::<usize>())?;
             }
             shape.push(self.scanner.count()?);
             // The axes of a mesh over which it is sharded.

@@ -13,6 +13,10 @@ use crate::number::Number;
 use crate::scanner::is_word;
 use crate::{Parameter, Parameters};
 
+/// One value with its key. A list or a record is charged for one more than it has, since a vector
+/// starts with room for four.
+const FIELD_BYTES: usize = size_of::<(SmolStr, Parameter)>();
+
 /// What a value is part of, which decides what ends it.
 #[derive(Clone, Copy, PartialEq)]
 enum Within {
@@ -39,11 +43,14 @@ impl Reader<'_, '_> {
     pub(super) fn parameters(&mut self) -> Result<Parameters> {
         self.scanner.expect("[")?;
         let mut parameters = Parameters::default();
+        self.charge(FIELD_BYTES)?;
         while !self.scanner.eat("]") {
             let key = self.key().ok_or_else(|| self.scanner.expected("`name=value` or `]`"))?;
+            self.charge(key.len())?;
             let value = match &*key {
                 // A format string is printed bare, so its brackets need not balance.
                 "fmt" => {
+                    self.charge(FIELD_BYTES)?;
                     while self.scanner.skip_line() && !self.sees_key() {}
                     Parameter::Opaque
                 }
@@ -60,7 +67,8 @@ impl Reader<'_, '_> {
     fn key(&mut self) -> Option<SmolStr> {
         self.scanner.peek();
         let start = self.scanner.position();
-        let key = SmolStr::new(self.scanner.take_while(is_word));
+        let key = self.scanner.take_while(is_word);
+        let key = SmolStr::new(&key[..key.len().min(NAME_BYTES)]);
         if !key.is_empty() && self.scanner.peek_raw() == b'=' {
             self.scanner.advance(1);
             return Some(key);
@@ -84,15 +92,16 @@ impl Reader<'_, '_> {
 
     /// A name that the user chose, which may be `unnamed function` or `σ[int]`.
     fn name(&mut self) -> Result<Parameter> {
-        self.charge(size_of::<(SmolStr, Parameter)>())?;
+        self.charge(FIELD_BYTES)?;
         let start = self.scanner.position();
         let len = self.pass_rest(Within::Parameters)? - start.offset;
+        self.charge(2 * len.min(NAME_BYTES))?;
         let name = &self.scanner.since(start)[..len.min(NAME_BYTES)];
         Ok(Parameter::text(String::from_utf8_lossy(name)))
     }
 
     fn value(&mut self, within: Within) -> Result<Parameter> {
-        self.charge(size_of::<(SmolStr, Parameter)>())?;
+        self.charge(FIELD_BYTES)?;
         match self.structure()?.filter(|_| self.sees_end(within)) {
             Some(value) => Ok(value),
             None => self.pass_rest(within).map(|_| Parameter::Opaque),
@@ -150,8 +159,9 @@ impl Reader<'_, '_> {
             b'0'..=b'9' | b'-' => Scalar::parse(self.scanner.numeral()).map(Parameter::from),
             quote @ (b'\'' | b'"') => {
                 self.scanner.advance(1);
-                let text =
-                    Parameter::text(self.scanner.take_while(|byte| byte != quote && byte != b'\n'));
+                let text = Parameter::text(
+                    self.scanner.copy_while(|byte| byte != quote && byte != b'\n')?,
+                );
                 (self.scanner.bump() == Some(quote)).then_some(text)
             }
             byte if is_word(byte) => Some(self.named()?),
@@ -161,7 +171,7 @@ impl Reader<'_, '_> {
 
     /// A name, a named tuple, or a NumPy scalar such as `np.int64(1)`.
     fn named(&mut self) -> Result<Parameter> {
-        let name = SmolStr::new(self.scanner.take_while(is_word));
+        let name = self.scanner.copy_while(is_word)?;
         if self.scanner.peek_raw() != b'(' {
             return Ok(match Scalar::parse(&name) {
                 Some(scalar) => scalar.into(),
@@ -185,12 +195,13 @@ impl Reader<'_, '_> {
     fn sequence(&mut self, close: &str) -> Result<Parameter> {
         self.scanner.advance(1);
         let (mut items, mut fields) = (Vec::new(), Parameters::default());
+        self.charge(FIELD_BYTES)?;
         while !self.scanner.eat(close) {
             let start = self.scanner.position().offset;
             let key = self.key();
             let value = self.nested(|reader| reader.value(Within::Sequence))?;
             match key {
-                Some(key) => fields.push(key, value),
+                Some(key) => self.charge(key.len()).map(|()| fields.push(key, value))?,
                 None => items.push(value),
             }
             if !self.scanner.eat(",") && self.scanner.position().offset == start {

@@ -6,7 +6,7 @@ use plimsoll_ir::op::Literal;
 use plimsoll_tensor::{Error, ErrorKind, Result, TensorType, Watch};
 use smol_str::{SmolStr, format_smolstr};
 
-use super::names::{Ambiguity, Names, Variable};
+use super::names::{Ambiguity, Names, VARIABLE_BYTES, Variable};
 use super::roles::{Role, callee};
 use super::shapes::could_be_operand;
 use super::syntax::{Atom, Binder, Equation, Scalar, Tree};
@@ -18,6 +18,10 @@ use crate::{
     Context, Format, Node, Parameter, Parameters, Program, Region, RegionIndex, Value, ValueIndex,
     Visitor,
 };
+
+/// What is held for each operand and result of the equation that is being shown. The visitor may
+/// write a `scan` out as a loop, with several lists of them.
+const OPERAND_BYTES: usize = 512;
 
 struct Walker<'w, 's> {
     tree: &'w Tree,
@@ -46,6 +50,14 @@ pub(super) fn walk(
     problems: &mut Problems,
     visitor: &mut dyn Visitor,
 ) -> Result<()> {
+    // Each jaxpr has a place in two tables, and each port of the program a name.
+    let entry = &tree.jaxprs[tree.entry.0];
+    let ports = tree.constants.len() + entry.parameters.len() + entry.outputs.len();
+    let outputs: usize = tree.jaxprs.iter().map(|jaxpr| jaxpr.outputs.len()).sum();
+    let ambiguities = outputs * size_of::<Option<Ambiguity>>();
+    scanner.keep(
+        tree.jaxprs.len() * 2 * size_of::<Box<[u8]>>() + ports * OPERAND_BYTES + ambiguities,
+    )?;
     let mut walker = Walker {
         tree,
         capture_budget: 4096 + scanner.position().offset,
@@ -110,6 +122,10 @@ impl Walker<'_, '_> {
         let jaxpr = &self.tree.jaxprs[index.0];
         self.check_depth(depth, jaxpr.position)?;
         self.find_captures(index, depth)?;
+        let mark = self.scanner.held();
+        let captured = self.captures[index.0].as_deref().map_or(0, <[_]>::len);
+        let values = captured + jaxpr.parameters.len() + jaxpr.outputs.len();
+        self.hold(values * (OPERAND_BYTES + VARIABLE_BYTES), jaxpr.position)?;
         let captures = self.captures[index.0].iter().flatten();
         let constants: Vec<_> = captures.map(|&number| self.constants[number].clone()).collect();
         let parameters = self.define(&jaxpr.parameters);
@@ -129,11 +145,20 @@ impl Walker<'_, '_> {
             }
         }
         for equation in &jaxpr.equations {
+            let shapes: usize = equation.binders.iter().map(|it| size_of_val(it.ty.shape())).sum();
+            self.hold(equation.binders.len() * VARIABLE_BYTES + shapes, equation.position)?;
+            let (defined, values) =
+                (self.scanner.held(), equation.operands.len() + equation.binders.len());
+            self.hold(
+                values * OPERAND_BYTES + equation.parameters.copying_bytes(),
+                equation.position,
+            )?;
             for region in equation.regions() {
                 let arguments = self.arguments(equation, region, &names);
                 self.jaxpr(region, arguments.as_deref(), &equation.binders, depth + 1)?;
             }
             self.equation(equation, &mut names)?;
+            self.scanner.release(defined);
         }
 
         let (mut outputs, mut ambiguities) = (Vec::new(), Vec::new());
@@ -155,7 +180,16 @@ impl Walker<'_, '_> {
             }
             exited = exited.and_then(|()| self.visitor.function(&name, index));
         }
-        exited.map_err(|error| self.locate(error, jaxpr.position))
+        exited.map_err(|error| self.locate(error, jaxpr.position))?;
+        drop((names, last, constants, outputs));
+        self.scanner.release(mark);
+        Ok(())
+    }
+
+    /// As [`Scanner::hold`], with a refusal placed at `position`.
+    fn hold(&mut self, bytes: usize, position: Position) -> Result<()> {
+        self.scanner.seek(position);
+        self.scanner.hold(bytes)
     }
 
     /// The values that `equation` hands to `region`, if it does nothing but call it.
@@ -292,6 +326,7 @@ impl Walker<'_, '_> {
             return Ok(());
         }
         self.check_depth(depth, jaxpr.position)?;
+        self.scanner.keep(2 * jaxpr.constants.len() * size_of::<usize>())?;
         let regions = jaxpr.equations.iter().flat_map(Equation::regions);
         let mut regions: Vec<_> = regions.map(RegionIndex::get).collect();
         regions.sort_unstable();
@@ -300,6 +335,7 @@ impl Walker<'_, '_> {
         for region in regions.into_iter().map(RegionIndex) {
             self.find_captures(region, depth + 1)?;
             let nested = self.captures[region.0].as_deref().unwrap_or_default();
+            self.scanner.keep(2 * size_of_val(nested))?;
             numbers.extend(nested);
             self.capture_budget =
                 self.capture_budget.checked_sub(nested.len()).ok_or_else(|| {

@@ -18,12 +18,13 @@ use plimsoll_ir::op::{BinaryOp, CustomCall, Elementwise, Literal, UnaryOp};
 use plimsoll_ir::{
     Builder, FunctionId, Location, Module, NodeId, Op, Port, RegionId, ValueId, compatible,
 };
-use plimsoll_tensor::{Blob, Error, ErrorKind, Result, TensorType};
+use plimsoll_tensor::{Allowance, Blob, Error, ErrorKind, Owner, Result, TensorType};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
 use self::platforms::PlatformNotes;
 use crate::number::Number;
+use crate::scanner::string_bytes;
 use crate::{
     Context, Format, LocationIndex, Node, Parameter, Program, Region, RegionIndex, Value,
     ValueIndex, Visitor, require,
@@ -48,6 +49,8 @@ pub(crate) struct Lowering {
     platform_notes: PlatformNotes,
     /// The name of the node that is being lowered.
     op: SmolStr,
+    /// For all of these but the builder, which counts itself.
+    tables: Allowance,
 }
 
 /// How lowering ended, when the text itself was in order.
@@ -87,6 +90,7 @@ impl Lowering {
             entry: None,
             platform_notes: PlatformNotes::default(),
             op: SmolStr::default(),
+            tables: Allowance::new(context.store.ledger(), Owner::Programs),
         })
     }
 
@@ -101,11 +105,10 @@ impl Lowering {
         platforms::keep_viable(&module, &self.platform_notes, context)
     }
 
-    fn bind(&mut self, index: ValueIndex, id: Option<ValueId>) -> Option<ValueId> {
-        if self.values.len() <= index.0 {
-            self.values.resize(index.0 + 1, None);
-        }
-        std::mem::replace(&mut self.values[index.0], id)
+    /// Returns what the value stood for before.
+    fn bind(&mut self, index: ValueIndex, id: Option<ValueId>) -> Result<Option<ValueId>> {
+        self.tables.lengthen(&mut self.values, index.0 + 1, None)?;
+        Ok(std::mem::replace(&mut self.values[index.0], id))
     }
 
     fn lookup(&self, index: ValueIndex) -> Result<ValueId> {
@@ -138,9 +141,10 @@ impl Lowering {
     fn note_unsupported(&mut self, node: &Node<'_>, error: &Error) -> Result<()> {
         let results = self.placeholder(result_types(node))?;
         for (&id, value) in results.iter().zip(node.results) {
-            self.bind(value.index, Some(id));
+            self.bind(value.index, Some(id))?;
         }
         let reason = error.clone().at(node.op);
+        self.tables.charge(Allowance::hashed::<(NodeId, Error)>() + reason.to_string().len())?;
         self.platform_notes.unsupported.extend(self.newest_node().map(|id| (id, reason)));
         Ok(())
     }
@@ -159,6 +163,8 @@ impl Lowering {
         if let Some(&id) = self.functions.get(name) {
             return Ok(id);
         }
+        let entry = Allowance::hashed::<(SmolStr, FunctionId)>();
+        self.tables.charge(entry + string_bytes(name.len()))?;
         let id = self.builder.declare_function(name)?;
         self.functions.insert(name.into(), id);
         Ok(id)
@@ -186,6 +192,8 @@ impl Lowering {
             Some(Parameter::Resource(name, ty)) => {
                 // The data follows the module, so zeros hold its place until then.
                 let value = self.builder.constant(Number::Integer(0).splat((**ty).clone())?)?;
+                let entry = Allowance::hashed::<(SmolStr, Vec<ValueId>)>();
+                self.tables.charge(entry + string_bytes(name.len()) + 4 * size_of::<ValueId>())?;
                 self.resources.entry(name.0.clone()).or_default().push(value);
                 Ok(value)
             }
@@ -200,9 +208,12 @@ impl Visitor for Lowering {
         let ids = self.builder.begin_region(values().map(Value::ty))?;
         let mut constants: Vec<_> = values()
             .zip(ids.iter())
-            .map(|(value, id)| (value.index, self.bind(value.index, Some(id))))
-            .collect();
+            .map(|(value, id)| Ok((value.index, self.bind(value.index, Some(id))?)))
+            .collect::<Result<_>>()?;
         constants.drain(..region.parameters.len());
+        constants.shrink_to_fit();
+        self.tables.charge(size_of_val(&*constants))?;
+        self.tables.make_room(&mut self.open, 1)?;
         self.open.push(OpenRegion { index: region.index, constants });
         Ok(())
     }
@@ -221,9 +232,11 @@ impl Visitor for Lowering {
             self.note_unsupported(node, error)?;
         }
         if node.op.ends_with("custom_call") && stablehlo::is_for_cpu_only(node) {
+            self.tables.charge(Allowance::hashed::<NodeId>())?;
             self.platform_notes.cpu_only.extend(self.newest_node());
         }
-        self.locations.resize(self.builder.module().nodes().len(), node.location);
+        let nodes = self.builder.module().nodes().len();
+        self.tables.lengthen(&mut self.locations, nodes, node.location)?;
         let results = results?;
 
         let (made, declared) = (results.len(), node.results.len());
@@ -231,7 +244,7 @@ impl Visitor for Lowering {
         for (&id, value) in results.iter().zip(node.results) {
             let (made, declared) = (self.builder.ty(id), &value.ty);
             require!(compatible(made, declared), "its result is {made}, not {declared}");
-            self.bind(value.index, Some(id));
+            self.bind(value.index, Some(id))?;
         }
         Ok(())
     }
@@ -242,9 +255,11 @@ impl Visitor for Lowering {
         let OpenRegion { index, constants } =
             self.open.pop().expect("the builder had a region open");
         for &(constant, outside) in &constants {
-            self.bind(constant, outside);
+            self.bind(constant, outside)?;
         }
         if self.regions.len() <= index.0 {
+            let more = index.0 + 1 - self.regions.len();
+            self.tables.make_room(&mut self.regions, more)?;
             self.regions.resize_with(index.0 + 1, || None);
         }
         let constants = constants.into_iter().map(|(constant, _)| constant).collect();
@@ -272,7 +287,11 @@ impl Visitor for Lowering {
         if let Some(name) = waiting.map(|(name, _)| name).min() {
             return Err(Error::invalid(format!("the data of dense_resource<{name}> is missing")));
         }
-        let nodes: Vec<_> = self.builder.module().nodes().map(|(id, _)| id).collect();
+        let ports = program.arguments.iter().chain(program.results);
+        let ports: usize = ports.map(|port| size_of::<Port>() + 2 * port.name.len()).sum();
+        self.tables.charge(ports + self.locations.len() * size_of::<NodeId>())?;
+        let nodes: Vec<_> =
+            self.builder.module().nodes().map(|(id, _)| id).take(self.locations.len()).collect();
         for (node, location) in nodes.into_iter().zip(std::mem::take(&mut self.locations)) {
             if let Some(line) = location.and_then(|location| program.origin(location)) {
                 let origin = self.builder.origin(line)?;

@@ -19,7 +19,7 @@
 use hashbrown::{HashMap, HashSet};
 use plimsoll_ir::op::{BinaryOp, Direction, Elementwise};
 use plimsoll_ir::{Builder, FunctionId, Location, Module, Node, NodeId, Op, RegionId, ValueId};
-use plimsoll_tensor::{DType, Error, Result, TensorType, Watch};
+use plimsoll_tensor::{Allowance, DType, Error, Owner, Result, TensorType, Watch};
 
 use super::{Ids, Outcome};
 use crate::Context;
@@ -44,6 +44,11 @@ pub(super) fn keep_viable(
     notes: &PlatformNotes,
     context: &Context<'_>,
 ) -> Result<Outcome> {
+    // A walk has a table by value. What it finds is a few sets, of functions, regions and nodes.
+    let found = module.functions().len() + module.region_count() + notes.unsupported.len();
+    let found = found * Allowance::hashed::<(FunctionId, Option<Known>)>();
+    let by_value = module.value_count() * size_of::<Option<Known>>();
+    let mut tables = Allowance::of(module.ledger(), Owner::Programs, by_value + found)?;
     let has_argument = module.arguments().next().is_some_and(|(port, ty)| {
         &*port.name == PLATFORM_INDEX && ty.rank() == 0 && ty.dtype().is_integer()
     });
@@ -51,6 +56,7 @@ pub(super) fn keep_viable(
     let (mut walks, mut count) = (Vec::new(), 1);
     while walks.len() < count {
         let platform = has_argument.then_some(walks.len());
+        tables.charge(found)?;
         let reach = Reach::of(module, notes, platform, context.watch)?;
         count = count.max(reach.platforms).min(MOST_PLATFORMS);
         walks.push(reach);

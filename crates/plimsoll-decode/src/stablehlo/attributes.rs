@@ -4,11 +4,14 @@ use plimsoll_tensor::{DType, Error, Kind, Result};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::Parser;
+use super::{PART_BYTES, Parser};
 use crate::format::PLATFORM_INDEX;
 use crate::number::{Number, float_value};
-use crate::scanner::is_word;
+use crate::scanner::{STRING_COPIES, is_word};
 use crate::{Parameter, Parameters};
+
+/// A string is counted after each piece of this many bytes, which the scanner's working room covers.
+const STRING_PIECE: usize = 256;
 
 impl Parser<'_, '_> {
     /// An attribute in full, with the type that may follow a number.
@@ -26,6 +29,7 @@ impl Parser<'_, '_> {
 
     /// An attribute as a pretty form gives it, where a colon starts the op's signature.
     pub(super) fn bare_attribute(&mut self) -> Result<Parameter> {
+        self.scanner.hold(PART_BYTES)?;
         match self.scanner.peek() {
             b'"' => self.string().map(Parameter::text),
             b'@' => self.symbol().map(Parameter::text),
@@ -105,11 +109,11 @@ impl Parser<'_, '_> {
             }
             return Err(self.scanner.invalid(format_args!("the alias #{name} is not defined")));
         };
-        let (value, (parts, depth)) = (value.clone(), measure(value));
+        let (parts, depth) = measure(value);
         if depth > self.context.limits.nesting {
             return Err(self.scanner.locate(Error::over_limit("aliases nest too deeply")));
         }
-        self.count_copies(parts).map(|()| value)
+        self.count_copies(parts).map(|()| self.attribute_aliases[name].clone())
     }
 
     /// `[b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f]`, as the fields of the raw form.
@@ -117,6 +121,7 @@ impl Parser<'_, '_> {
         let mut fields = Parameters::default();
         if self.scanner.eat("raw") {
             while !self.scanner.sees(">") {
+                self.scanner.hold(PART_BYTES)?;
                 self.entry(&mut fields)?;
                 self.scanner.eat(",");
             }
@@ -177,6 +182,7 @@ impl Parser<'_, '_> {
             self.scanner.peek();
             let start = self.scanner.pin();
             let value = self.attribute();
+            self.scanner.hold(STRING_COPIES * self.scanner.since(start).len())?;
             let text = String::from_utf8_lossy(self.scanner.unpin(start).trim_ascii_end());
             if text != "\"\"" {
                 fields.push("backend_config_text", Parameter::text(text));
@@ -222,9 +228,7 @@ impl Parser<'_, '_> {
     pub(super) fn word_or_string(&mut self, what: &str) -> Result<SmolStr> {
         match self.scanner.peek() {
             b'"' => self.string(),
-            byte if is_word(byte) => {
-                Ok(self.scanner.take_while(|b| is_word(b) || b == b'-').into())
-            }
+            byte if is_word(byte) => self.scanner.copy_while(|b| is_word(b) || b == b'-'),
             _ => Err(self.scanner.expected(what)),
         }
     }
@@ -234,6 +238,7 @@ impl Parser<'_, '_> {
         let mut text = SmallVec::<[u8; 128]>::new();
         loop {
             let ahead = self.scanner.ahead(3);
+            let ahead = &ahead[..ahead.len().min(STRING_PIECE)];
             let plain = memchr::memchr3(b'"', b'\\', b'\n', ahead).unwrap_or(ahead.len());
             let mut escaped = [0];
             let (bytes, len): (&[u8], _) = match ahead {
@@ -252,8 +257,13 @@ impl Parser<'_, '_> {
             };
             text.extend_from_slice(bytes);
             self.scanner.advance(len);
+            self.scanner.hold(STRING_COPIES * len)?;
         }
         self.scanner.advance(1);
+        if str::from_utf8(&text).is_err() {
+            // Each wrong byte becomes a replacement character, which has three.
+            self.scanner.hold(2 * STRING_COPIES * text.len())?;
+        }
         Ok(String::from_utf8_lossy(&text).into())
     }
 

@@ -6,7 +6,7 @@
 use plimsoll_ir::op::Literal;
 use plimsoll_tensor::{BlobWriter, Buffer, DType, Error, Owner, Result, TensorType};
 
-use super::Parser;
+use super::{PART_BYTES, Parser};
 use crate::format::with_remedy;
 use crate::number::{Number, encode_complex};
 use crate::{Parameter, Text, require};
@@ -17,6 +17,7 @@ const BITS_PER_POLL: usize = 1 << 16;
 impl Parser<'_, '_> {
     /// A constant's value, with its type.
     pub(super) fn dense(&mut self) -> Result<Parameter> {
+        self.scanner.hold(PART_BYTES)?;
         if self.scanner.eat("dense_resource<") {
             return self.resource_reference();
         }
@@ -33,6 +34,9 @@ impl Parser<'_, '_> {
         let (ty, longest) = (literal.ty(), self.context.limits.rank);
         if ty.dtype().real_part().is_float() || ty.shape().iter().any(|&size| size > longest) {
             return Ok(value);
+        }
+        if ty.rank() <= 2 {
+            self.scanner.hold(ty.elements() * PART_BYTES / 2)?;
         }
         let row = |start: usize, len: usize| {
             let integers = (start..start + len).filter_map(|index| literal.integer(index));
@@ -220,8 +224,10 @@ impl Parser<'_, '_> {
                 let group = parser.resource_key()?;
                 parser.scanner.expect("{")?;
                 parser.separated("}", |parser| match (&*section, &*group) {
-                    ("dialect_resources", "builtin") => parser.resource(),
-                    _ => parser.resource_key().and_then(|_| parser.bare_attribute()).map(drop),
+                    ("dialect_resources", "builtin") => parser.releasing(Self::resource),
+                    _ => parser.releasing(|parser| {
+                        parser.resource_key().and_then(|_| parser.bare_attribute()).map(drop)
+                    }),
                 })
             })
         })

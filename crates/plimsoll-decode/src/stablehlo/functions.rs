@@ -13,6 +13,9 @@ use crate::{Parameter, Parameters, RegionIndex, require};
 
 /// A shape-polymorphic export keeps its arguments' names on this function.
 const WRAPPED_MAIN: &str = "_wrapped_jax_export_main";
+/// What is kept for an argument or a result, beside its name: its hints, the tables that name it,
+/// and its `Port`.
+const PORT_BYTES: usize = 384;
 
 /// The few functions that bear on the program's interface.
 #[derive(Default)]
@@ -130,6 +133,13 @@ impl Parser<'_, '_> {
             _ => (!is_private).then_some(&mut functions.last_public),
         };
         if let Some(slot) = slot {
+            let count =
+                body.arguments.iter().map(|argument| argument.ty.tensor_count()).sum::<usize>();
+            let names = body.arguments.iter().flat_map(|argument| argument.attributes.iter());
+            let names = names
+                .map(|(_, value)| if let Parameter::Text(text) = value { text.len() } else { 0 });
+            let names = names.chain(results.iter().map(PortHints::name_len)).sum::<usize>();
+            self.scanner.keep((count + results.len()) * PORT_BYTES + 3 * names)?;
             let labels = |Argument { ty, attributes, location, .. }: &Argument| {
                 vec![PortHints::of_argument(attributes, *location); ty.tensor_count()]
             };

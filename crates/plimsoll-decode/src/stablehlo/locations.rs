@@ -6,6 +6,7 @@ use smol_str::{SmolStr, format_smolstr};
 use super::Parser;
 use crate::LocationIndex;
 use crate::locations::Loc;
+use crate::scanner::string_bytes;
 
 impl Parser<'_, '_> {
     /// `loc(…)`, if it comes next.
@@ -14,14 +15,11 @@ impl Parser<'_, '_> {
             return Ok(None);
         }
         let index = if self.scanner.eat("#") {
-            Some(self.locations.alias(self.scanner.word("an alias")?))
+            Some(self.location_reference()?)
         } else {
             match self.location()? {
                 Loc::Unknown => None,
-                location => {
-                    self.locations.all.push(location);
-                    Some(LocationIndex(self.locations.all.len() - 1))
-                }
+                location => Some(self.locations.add(location, self.scanner)?),
             }
         };
         self.scanner.expect(")").map(|()| index)
@@ -29,14 +27,20 @@ impl Parser<'_, '_> {
 
     pub(super) fn location_alias(&mut self, name: SmolStr) -> Result<()> {
         self.scanner.expect("loc(")?;
-        let index = self.locations.alias(name);
+        let index = self.locations.alias(name, self.scanner)?;
         self.locations.all[index.0] = self.location()?;
         self.scanner.expect(")")
     }
 
+    /// What follows the `#` of an alias.
+    fn location_reference(&mut self) -> Result<LocationIndex> {
+        let name = self.scanner.word("an alias")?;
+        self.locations.alias(name, self.scanner)
+    }
+
     fn location(&mut self) -> Result<Loc> {
         if self.scanner.eat("#") {
-            let index = self.locations.alias(self.scanner.word("an alias")?);
+            let index = self.location_reference()?;
             return Ok(self.locations.all[index.0].clone());
         }
         if self.scanner.eat("callsite(") {
@@ -60,6 +64,8 @@ impl Parser<'_, '_> {
             self.scanner.expect(")")?;
             return Ok(Loc::Unknown.or(child));
         }
+        // A line and a column may be added to it.
+        self.scanner.keep(string_bytes(text.len() + 40))?;
         if self.scanner.eat(":") { self.file_location(&text) } else { Ok(Loc::Name(text)) }
     }
 

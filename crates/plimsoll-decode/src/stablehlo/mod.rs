@@ -32,6 +32,10 @@ use crate::locations::Locations;
 use crate::scanner::Scanner;
 use crate::{Context, Parameter, Parameters, Program, Visitor};
 
+/// What is held for each part of an op: an operand, a type, an attribute or an item of a list. The
+/// largest is an operand, of 88 bytes in a vector that may be half empty. The rest is for visitors.
+const PART_BYTES: usize = 224;
+
 struct Parser<'p, 's> {
     context: &'p Context<'p>,
     scanner: &'p mut Scanner<'s>,
@@ -60,7 +64,7 @@ pub(crate) fn parse(
         context,
         scanner,
         visitor,
-        symbols: SymbolTable::default(),
+        symbols: SymbolTable::new(context.store.ledger()),
         locations: Locations::default(),
         problems,
         functions: Functions::default(),
@@ -103,8 +107,10 @@ impl Parser<'_, '_> {
         let name = self.scanner.word("an alias")?;
         self.scanner.expect("=")?;
         if self.scanner.sees("loc") {
-            return self.location_alias(name);
+            return self.releasing(|parser| parser.location_alias(name));
         }
+        // What an alias holds is never released, since any later op may use it.
+        self.scanner.hold(PART_BYTES)?;
         let value = self.attribute()?;
         self.attribute_aliases.insert(name, value);
         Ok(())
@@ -138,9 +144,9 @@ impl Parser<'_, '_> {
             let attributes = self.generic_declaration(Self::module_body)?.0;
             self.module_name = attributes.or_default::<&str>("sym_name").unwrap_or("").into();
         } else if self.scanner.eat("func.func") {
-            self.function()?;
+            self.releasing(Self::function)?;
         } else if self.scanner.eat("\"func.func\"") {
-            self.generic_function()?;
+            self.releasing(Self::generic_function)?;
         } else if self.scanner.eat("sdy.mesh") || self.scanner.eat("\"sdy.mesh\"") {
             self.scanner.skip_line();
         } else {
@@ -186,6 +192,12 @@ impl Parser<'_, '_> {
         })
     }
 
+    /// Runs `parse`, which drops all that it builds, and releases what it held.
+    fn releasing(&mut self, parse: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        let mark = self.scanner.held();
+        parse(self).map(|()| self.scanner.release(mark))
+    }
+
     /// Runs `parse` one level deeper. All recursion goes through here.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.descend()?;
@@ -223,6 +235,7 @@ impl Parser<'_, '_> {
         item: &mut dyn FnMut(&mut Self) -> Result<()>,
     ) -> Result<()> {
         while !self.scanner.eat(close) {
+            self.scanner.hold(PART_BYTES)?;
             item(self)?;
             if !self.scanner.eat(",") && !self.scanner.sees(close) {
                 return Err(self.scanner.expected(format_args!("`,` or `{close}`")));
@@ -251,6 +264,6 @@ impl Parser<'_, '_> {
             let error = Error::over_limit("aliases expand to far more than the text itself");
             return Err(self.scanner.locate(error));
         }
-        Ok(())
+        self.scanner.hold(parts * PART_BYTES)
     }
 }

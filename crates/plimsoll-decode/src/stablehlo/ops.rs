@@ -5,8 +5,8 @@ use plimsoll_tensor::{Error, Result, TensorType};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::Parser;
 use super::types::{Type, Types};
+use super::{PART_BYTES, Parser};
 use crate::excerpt::Excerpt;
 use crate::scanner::is_word;
 use crate::{Format, LocationIndex, Node, Parameters, Region, RegionIndex, Value, require};
@@ -95,9 +95,11 @@ impl Parser<'_, '_> {
         let index = self.enter_region(&arguments).map_err(|error| self.scanner.locate(error))?;
         let results = self.nested(|parser| {
             loop {
+                let mark = parser.scanner.held();
                 if let Some(results) = parser.op()? {
                     return Ok(results);
                 }
+                parser.scanner.release(mark);
             }
         })?;
         self.visitor.exit_region(&results).map_err(|error| self.scanner.locate(error))?;
@@ -128,7 +130,8 @@ impl Parser<'_, '_> {
 
     pub(super) fn value_name(&mut self) -> Result<SmolStr> {
         self.scanner.expect("%")?;
-        match SmolStr::new(self.scanner.take_while(|byte| is_word(byte) || byte == b'-')) {
+        self.scanner.hold(PART_BYTES)?;
+        match self.scanner.copy_while(|byte| is_word(byte) || byte == b'-')? {
             name if name.is_empty() => Err(self.scanner.expected("a value's name")),
             name => Ok(name),
         }
@@ -145,11 +148,13 @@ impl Parser<'_, '_> {
             self.scanner.seek(start);
             self.scanner.locate(error)
         })?;
+        // Each is copied, with its shape.
+        let tensors = values.len();
+        let dimensions: usize = values.iter().map(|value| value.ty.rank()).sum();
+        self.scanner
+            .hold(tensors.saturating_sub(1) * PART_BYTES + dimensions * size_of::<usize>())?;
         operands.extend_from_slice(values);
-        match values.len() {
-            0 | 1 => Ok(()),
-            tensors => self.count_copies(tensors),
-        }
+        if tensors > 1 { self.count_copies(tensors) } else { Ok(()) }
     }
 
     /// Reads and visits one op. A terminator is not visited, and gives the region's results.

@@ -41,6 +41,10 @@ impl PortHints {
         }
     }
 
+    pub(super) fn name_len(&self) -> usize {
+        self.name.as_deref().map_or(0, str::len)
+    }
+
     /// Whether this is one of the user's arguments, rather than a dimension or a platform's index.
     pub(super) fn is_data(&self) -> bool {
         !self.is_global_constant

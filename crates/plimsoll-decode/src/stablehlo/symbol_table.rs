@@ -14,13 +14,13 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use plimsoll_tensor::{Error, Result};
+use plimsoll_tensor::{Allowance, Error, Ledger, Owner, Result, TensorType};
 use smol_str::SmolStr;
 
 use super::types::Type;
+use crate::scanner::string_bytes;
 use crate::{Value, ValueIndex, require};
 
-#[derive(Default)]
 pub(super) struct SymbolTable {
     /// Each name's range of `groups`: `%x#1` is the second.
     names: HashMap<SmolStr, Range<usize>>,
@@ -31,6 +31,9 @@ pub(super) struct SymbolTable {
     values: Vec<Value>,
     /// How many values there have ever been, in scope or not: the next index.
     defined: usize,
+    /// The most names that have been in scope, which is what `names` has grown for.
+    most_names: usize,
+    allowance: Allowance,
 }
 
 /// The extent of a scope at one moment.
@@ -42,6 +45,12 @@ pub(super) struct Mark {
 }
 
 impl SymbolTable {
+    pub(super) fn new(ledger: &Ledger) -> Self {
+        let (names, order, groups, values) = Default::default();
+        let allowance = Allowance::new(ledger, Owner::Programs);
+        Self { names, order, groups, values, defined: 0, most_names: 0, allowance }
+    }
+
     pub(super) fn mark(&self) -> Mark {
         Mark { names: self.order.len(), groups: self.groups.len(), values: self.values.len() }
     }
@@ -54,17 +63,34 @@ impl SymbolTable {
     pub(super) fn unwind(&mut self, mark: Mark) {
         for name in self.order.drain(mark.names..) {
             self.names.remove(&name);
+            self.allowance.refund(string_bytes(name.len()));
         }
         self.groups.truncate(mark.groups);
-        self.values.truncate(mark.values);
+        let shapes = self.values.drain(mark.values..).map(|value| shape_bytes(&value.ty)).sum();
+        self.allowance.refund(shapes);
     }
 
     /// Defines one SSA value for each of `types`. An empty name cannot be referred to.
     pub(super) fn define(&mut self, name: &SmolStr, types: &[Type]) -> Result<()> {
+        let (mut tensors, mut shapes) = (0, 0);
+        for ty in types {
+            ty.for_each_tensor(&mut |ty| {
+                (tensors, shapes) = (tensors + 1, shapes + shape_bytes(ty));
+            });
+        }
+        self.allowance.charge(shapes)?;
+        self.allowance.make_room(&mut self.values, tensors)?;
+        self.allowance.make_room(&mut self.groups, types.len())?;
         if !name.is_empty() {
             let groups = self.groups.len()..self.groups.len() + types.len();
             // Reading may go on after this error, so the first definition has to stay.
             require!(!self.names.contains_key(name), "%{name} is defined twice");
+            if self.order.len() == self.most_names {
+                self.allowance.charge(Allowance::hashed::<(SmolStr, Range<usize>)>())?;
+                self.most_names += 1;
+            }
+            self.allowance.charge(string_bytes(name.len()))?;
+            self.allowance.make_room(&mut self.order, 1)?;
             self.names.insert(name.clone(), groups);
             self.order.push(name.clone());
         }
@@ -87,4 +113,9 @@ impl SymbolTable {
         require!(number < groups.len(), "%{name} has {} results, so no #{number}", groups.len());
         Ok(&self.values[groups[number].clone()])
     }
+}
+
+/// The most heap that a copy of `ty` takes. Up to four dimensions are stored inline.
+fn shape_bytes(ty: &TensorType) -> usize {
+    if ty.rank() > 4 { 2 * size_of_val(ty.shape()) } else { 0 }
 }

@@ -3,7 +3,7 @@
 use plimsoll_tensor::{DType, DYNAMIC, Dims, Error, Result, TensorType};
 use smallvec::SmallVec;
 
-use super::Parser;
+use super::{PART_BYTES, Parser};
 use crate::scanner::is_word;
 
 /// The type of an SSA value. A token is a tuple of nothing.
@@ -32,6 +32,7 @@ impl Type {
 
 impl Parser<'_, '_> {
     pub(super) fn ty(&mut self) -> Result<Type> {
+        self.scanner.hold(PART_BYTES)?;
         if self.scanner.sees("tensor") {
             return self.tensor_type().map(Type::Tensor);
         }
@@ -58,6 +59,7 @@ impl Parser<'_, '_> {
         self.scanner.expect("tensor<")?;
         let mut shape = Dims::new();
         loop {
+            self.scanner.hold(4 * size_of::<usize>())?;
             match self.scanner.peek() {
                 b'0'..=b'9' => shape.push(self.scanner.count()?),
                 b'?' if self.scanner.eat("?") => shape.push(DYNAMIC),

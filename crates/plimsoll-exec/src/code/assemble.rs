@@ -7,10 +7,15 @@ use super::{
     Base, CallStep, Callee, Code, Extent, External, Operands, Region, Scalars, Step, Steps,
     WhileStep,
 };
+use crate::budget::Budget;
 use crate::graph::{
-    Address, BlockId, BufferId, Call, Dense, Graph, Id, Prepared, StorageClass, Table, View, Work,
+    Address, BlockId, BufferId, Call, Dense, Graph, Id, Point, Prepared, StorageClass, Table, View,
+    Work,
 };
 use crate::verify;
+
+/// The most that a block adds: its part of a loop, a branch or a region, and its lists at their shortest.
+const BLOCK_BYTES: usize = 384;
 
 /// Verifies `graph`, and moves its kernels, which were built for `threads`, into code. The code's
 /// constants are those buffers of the graph that have an address, in order.
@@ -18,8 +23,25 @@ pub(crate) fn assemble(
     graph: &mut Graph,
     [arguments, results]: [usize; 2],
     threads: usize,
-    watch: &Watch,
+    budget: &mut Budget<'_>,
 ) -> Result<Code> {
+    let (census, watch) = (budget.begin(graph)?, budget.watch);
+    // Each list may be half empty. A call lists its outputs twice, and any step may list scratch.
+    let by_task = 2 * (size_of::<Step>() + size_of::<Prepared>() + size_of::<Extent>());
+    let calls =
+        graph.blocks.iter().flat_map(|(_, block)| &block.tasks).map(|task| match &task.work {
+            Work::Call(call) => {
+                size_of::<CallStep>() + 2 * call.outputs.len() * size_of::<Extent>()
+            }
+            Work::Assert { message, .. } => message.len(),
+            _ => 0,
+        });
+    budget.charge(
+        census.tasks * by_task + calls.sum::<usize>() + census.uses * 2 * size_of::<Extent>(),
+    )?;
+    budget.charge(census.points() * size_of::<Point<'_>>() + census.blocks * BLOCK_BYTES)?;
+    budget.charge((census.buffers + arguments + results) * 2 * size_of::<Base>())?;
+    budget.charge(size_of_val(graph.immediates.cells()))?;
     verify::check_types(graph, watch)?;
     verify::check_addresses(graph, watch)?;
 
@@ -96,7 +118,7 @@ impl Assembler<'_> {
                 Some(ScalarOp::new(scalar.op, scalar.dtype())?)
             }
             Work::Copy { from, to } => {
-                ScalarOp::copy(to.bytes().len()).inspect(|_| drop(self.operands([*from, *to])))
+                ScalarOp::copy(to.bytes().len()).inspect(|_| _ = self.operands([*from, *to]))
             }
             _ => None,
         })

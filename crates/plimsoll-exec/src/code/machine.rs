@@ -239,10 +239,10 @@ impl<'a> Machine<'a> {
         };
         match &call.callee {
             Callee::General(kernel) => {
-                kernel.run(inputs, outputs, scratch, &mut Regions { machine: self, call })?
+                kernel.run(inputs, outputs, scratch, &mut Regions { machine: self, call })?;
             }
             Callee::Custom(bound) => {
-                self.callers_mode.during(|| bound.run(inputs, outputs, scratch))?
+                self.callers_mode.during(|| bound.run(inputs, outputs, scratch))?;
             }
         }
         Ok(self.watch.check()?)

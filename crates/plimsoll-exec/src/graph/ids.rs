@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
+use get_size2::GetSize;
+
 /// An index that fits only one kind of [`Table`].
 pub(crate) trait Id: Copy {
     fn new(index: usize) -> Self;
@@ -14,6 +16,8 @@ macro_rules! ids {
     ($($name:ident),*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub(crate) struct $name(u32);
+
+        impl GetSize for $name {}
 
         impl Id for $name {
             fn new(index: usize) -> Self {
@@ -45,6 +49,10 @@ pub(crate) struct Table<I, T>(Vec<T>, PhantomData<I>);
 
 impl<I: Id, T> Table<I, T> {
     pub(crate) fn push(&mut self, item: T) -> I {
+        // By a quarter, where a vector would double: these are the planner's largest tables.
+        if self.0.len() == self.0.capacity() {
+            self.0.reserve_exact(self.0.len() / 4 + 1);
+        }
         self.0.push(item);
         I::new(self.0.len() - 1)
     }
@@ -55,6 +63,11 @@ impl<I: Id, T> Table<I, T> {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (I, &T)> {
         self.ids().zip(&self.0)
+    }
+
+    /// The items that were pushed after the first `count`.
+    pub(crate) fn since(&self, count: usize) -> &[T] {
+        &self.0[count..]
     }
 
     pub(crate) fn into_iter(self) -> impl Iterator<Item = (I, T)> {

@@ -15,6 +15,7 @@
 //! with more than one writer, and scheduling keeps the writers in order. A region's parameters stand
 //! apart: its kernel writes them afresh each time that it runs the region.
 
+mod census;
 mod ids;
 mod immediates;
 #[cfg(test)]
@@ -29,6 +30,7 @@ mod view;
 use plimsoll_kernels::Packing;
 use plimsoll_tensor::{Blob, DType, TensorType};
 
+pub(crate) use self::census::Census;
 pub(crate) use self::ids::{BlockId, BufferId, Id, Table};
 use self::immediates::Immediates;
 pub(crate) use self::points::Point;
@@ -101,6 +103,15 @@ impl StorageClass {
         !matches!(self, Self::Temporary | Self::Scratch)
     }
 
+    /// The constant that it is, or is made from.
+    pub(crate) fn blob(&self) -> Option<&Blob> {
+        match self {
+            Self::Constant(blob) | Self::Packed(blob, _) => Some(blob),
+            Self::Temporary | Self::Scratch | Self::Immediates => None,
+            Self::Argument { .. } | Self::Result { .. } => None,
+        }
+    }
+
     pub(crate) fn is_writable(&self) -> bool {
         match *self {
             Self::Temporary | Self::Scratch | Self::Result { .. } => true,
@@ -137,7 +148,8 @@ impl Graph {
     /// Room for a kernel to work in, unless it needs none.
     pub(crate) fn add_scratch(&mut self, bytes: usize, provenance: Provenance) -> Option<Dense> {
         // The buffer is whole cache lines, so that the planner aligns it to one.
-        let ty = TensorType::new(DType::U8, [plimsoll_tensor::Buffer::footprint(bytes)]);
+        let lines = bytes.checked_next_multiple_of(plimsoll_tensor::Buffer::ALIGNMENT);
+        let ty = TensorType::new(DType::U8, [lines.unwrap_or(usize::MAX)]);
         let buffer = (bytes > 0).then(|| self.add_buffer(ty, StorageClass::Scratch, provenance))?;
         Some(Dense { len: bytes, ..self.whole(buffer) })
     }

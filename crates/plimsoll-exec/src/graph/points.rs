@@ -45,7 +45,8 @@ impl Graph {
             }
             list.push(Point::Leave(of, id));
         }
-        let mut list = Vec::new();
+        let most = self.blocks.iter().map(|(_, block)| block.tasks.len() + 3).sum();
+        let mut list = Vec::with_capacity(most);
         visit(self, None, BlockId::MAIN, &mut list);
         list
     }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use plimsoll_ir::{Location, Module, OriginId};
+use plimsoll_tensor::Allowance;
 
 /// An op's name, and its place in the program.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -16,6 +17,12 @@ pub(crate) struct Provenance {
 pub(crate) struct Origins(HashMap<OriginId, Box<str>>);
 
 impl Origins {
+    /// The most that those of `module` take.
+    pub(crate) fn bytes(module: &Module) -> usize {
+        let (text, count) = module.origin_sizes();
+        text + count * Allowance::hashed::<(OriginId, Box<str>)>()
+    }
+
     pub(crate) fn new(module: &Module) -> Self {
         let mut lines = HashMap::new();
         for origin in module.nodes().filter_map(|(_, node)| node.location().origin) {

@@ -3,6 +3,7 @@
 //! A task's [`Work`] is plain data that any pass can read or rewrite. The kernel that will do it
 //! is built last, and is kept beside the work, never in its place.
 
+use get_size2::GetSize;
 use plimsoll_ir::op::Elementwise;
 use plimsoll_ir::{Idiom, Op};
 use plimsoll_kernels::{Axis, Contraction, Fused, Kernel, Loop, Product};
@@ -47,7 +48,7 @@ pub(crate) enum Work {
 
 /// `result += left * right` at every index of one shape, from a result of zeros. All three views
 /// have that shape, so an axis is summed over where the result's stride is 0.
-#[derive(Debug)]
+#[derive(Debug, GetSize)]
 pub(crate) struct ProductTask {
     pub(crate) factors: [View; 2],
     pub(crate) result: View,
@@ -84,7 +85,7 @@ impl ScalarTask {
 }
 
 /// An op of the IR, as it is, on views that are all dense.
-#[derive(Debug)]
+#[derive(Debug, GetSize)]
 pub(crate) struct Call {
     pub(crate) op: Op,
     /// The op's operands, after those that are updated.

@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::slice;
 
+use get_size2::GetSize;
 use plimsoll_kernels::Access;
 use plimsoll_tensor::DType;
 use smallvec::SmallVec;
@@ -41,6 +42,8 @@ pub(crate) struct Use<'a> {
     pub(crate) shape: &'a [usize],
     pub(crate) strides: &'a [isize],
 }
+
+impl GetSize for Dense {}
 
 impl Dense {
     /// Where they are in the buffer.

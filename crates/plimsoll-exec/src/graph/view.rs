@@ -10,6 +10,7 @@
 //! | `x[:, ::-1]` | `[2, 3]` | 2 | `[3, -1]` |
 //! | `x[1]`, repeated in four rows | `[4, 3]` | 3 | `[0, 1]` |
 
+use get_size2::GetSize;
 use plimsoll_ir::op::SliceAxis;
 use plimsoll_kernels::{Access, Layout};
 use plimsoll_tensor::{DType, Dims, TensorType};
@@ -17,7 +18,7 @@ use plimsoll_tensor::{DType, Dims, TensorType};
 use super::{BufferId, Dense, Id};
 
 /// An axis of size 1 always has stride 0, so that equal views compare equal.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, GetSize)]
 pub(crate) struct View {
     pub(crate) buffer: BufferId,
     pub(crate) layout: Layout,

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::{Lowering, Views};
 use crate::graph::{BlockId, Call, View, Work};
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     pub(super) fn general(
         &mut self,
         op: &Op,

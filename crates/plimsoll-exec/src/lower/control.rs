@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
+use get_size2::GetSize;
 use plimsoll_ir::Node;
 use plimsoll_tensor::{Result, TensorType};
 
 use super::{Lowering, Views};
-use crate::graph::{Block, BlockId, Dense, View, Work};
+use crate::graph::{Block, BlockId, Dense, Graph, View, Work};
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     /// Each value that the body changes gets a buffer of its own, its carry:
     ///
     /// ```text
@@ -88,9 +89,11 @@ impl Lowering<'_> {
         parameters: Vec<Dense>,
         fill: &mut dyn FnMut(&mut Self) -> Result<Vec<Dense>>,
     ) -> Result<BlockId> {
+        self.budget.charge(Graph::slot_bytes::<Block>() + parameters.get_heap_size())?;
         let block = self.graph.blocks.push(Block { parameters, ..Block::default() });
         let outer = std::mem::replace(&mut self.current, block);
         self.graph.blocks[block].yields = fill(self)?;
+        self.budget.charge(self.graph.blocks[block].yields.get_heap_size())?;
         self.current = outer;
         Ok(block)
     }

@@ -96,7 +96,7 @@ impl Split {
     }
 }
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     pub(super) fn convolution(
         &mut self,
         conv: &Convolution,
@@ -106,6 +106,10 @@ impl Lowering<'_> {
         let (input, kernel) = (&operands[0], &operands[1]);
         let Some(dtype) = working_dtype(input.dtype(), ty.dtype()) else { return Ok(None) };
         let Some(split) = Split::new(conv, input, kernel, ty) else { return Ok(None) };
+
+        let products: usize = split.phases.iter().map(Vec::len).product();
+        let listing = products * (3 * size_of::<Phase>() + 32 * ty.rank());
+        self.budget.charge(listing)?;
 
         // The phases skip the holes. That is the same as multiplying by them unless a weight is
         // infinite or NaN, since zero times either is NaN.
@@ -120,6 +124,7 @@ impl Lowering<'_> {
             false => self.products(conv, &split, [&padded, &kernel], &sums),
             true => self.products_if_finite(conv, &split, [&padded, &kernel], &sums)?,
         };
+        self.budget.allowance.refund(listing);
         self.convert(&result, ty.dtype()).map(Some)
     }
 

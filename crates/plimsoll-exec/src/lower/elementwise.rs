@@ -3,14 +3,14 @@
 use plimsoll_ir::Op;
 use plimsoll_ir::op::Elementwise;
 use plimsoll_kernels::{Expr, Loop, Sink};
-use plimsoll_tensor::{DType, Dims, Result, TensorType};
+use plimsoll_tensor::{Allowance, DType, Dims, Result, TensorType};
 use smallvec::SmallVec;
 
 use super::Lowering;
 use super::product::is_widened_by_products;
-use crate::graph::{ScalarTask, View, Work};
+use crate::graph::{BufferId, ScalarTask, View, Work};
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     pub(super) fn elementwise(
         &mut self,
         op: Elementwise,
@@ -56,6 +56,7 @@ impl Lowering<'_> {
             && is_widened_by_products(narrow.dtype())
             && narrow.layout == wide.layout
         {
+            self.spend(Allowance::hashed::<(BufferId, BufferId, DType)>());
             self.narrow_twins.insert(wide.buffer, (narrow.buffer, narrow.dtype()));
         }
     }

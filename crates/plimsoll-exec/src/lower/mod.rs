@@ -17,17 +17,23 @@ mod results;
 
 use std::collections::HashMap;
 
+use get_size2::GetSize;
 use plimsoll_ir::op::Literal;
 use plimsoll_ir::{Module, Node, Op, RegionId, ValueId};
 use plimsoll_kernels::{Isa, Layout};
-use plimsoll_tensor::{BlobId, DType, Error, Result, TensorType, Watch};
+use plimsoll_tensor::{Allowance, BlobId, DType, Error, Result, TensorType};
 use smallvec::{SmallVec, smallvec};
 
 use self::needed::Needed;
+use crate::budget::Budget;
 use crate::graph::{BlockId, BufferId, Graph, Provenance, StorageClass, Task, View, Work};
 use crate::{Backend, PlanOptions, Request};
 
 type Views = SmallVec<[View; 2]>;
+
+/// What lowering an op takes for each of its operands and results. A loop takes the most, with five
+/// lists of its carries.
+const OPERAND_BYTES: usize = 4 * size_of::<View>();
 
 /// `requests` has one for each result.
 pub(crate) fn lower(
@@ -35,15 +41,21 @@ pub(crate) fn lower(
     options: &PlanOptions,
     requests: &[Request],
     isa: Isa,
-    watch: &Watch,
+    budget: &mut Budget<'_>,
 ) -> Result<Graph> {
+    let graph = Graph::default();
+    budget.begin(&graph)?;
+    let ports = module.arguments().chain(module.results());
+    budget.charge(ports.map(|(_, ty)| 2 * operand_bytes(ty)).sum())?;
+    budget.charge(Needed::bytes(module) + module.value_count() * size_of::<Option<View>>())?;
     let mut lowering = Lowering {
         module,
         options,
         isa,
-        watch,
+        budget,
+        refusal: Ok(()),
         needed: Needed::new(module, requests),
-        graph: Graph::default(),
+        graph,
         current: BlockId::MAIN,
         values: vec![None; module.value_count()],
         constants: HashMap::new(),
@@ -56,7 +68,11 @@ pub(crate) fn lower(
     let arguments = lowering.arguments(requests)?;
     let results = lowering.region(module.function(module.entry()).body(), &arguments)?;
     lowering.deliver(&results, &arguments, requests)?;
-    Ok(lowering.graph)
+    lowering.refusal.map(|()| lowering.graph)
+}
+
+fn operand_bytes(ty: &TensorType) -> usize {
+    OPERAND_BYTES + 16 * ty.get_heap_size()
 }
 
 fn static_type(ty: &TensorType) -> Result<()> {
@@ -66,11 +82,14 @@ fn static_type(ty: &TensorType) -> Result<()> {
     Err(Error::invalid(format!("{ty} has a symbolic dimension, and must be specialised first")))
 }
 
-struct Lowering<'a> {
+struct Lowering<'a, 'w> {
     module: &'a Module,
     options: &'a PlanOptions,
     isa: Isa,
-    watch: &'a Watch,
+    budget: &'a mut Budget<'w>,
+    /// Why the graph could not grow. It is reported when the op that met it ends, and no task is
+    /// added meanwhile.
+    refusal: Result<()>,
     needed: Needed,
     graph: Graph,
     /// The block that new tasks go to.
@@ -89,7 +108,7 @@ struct Lowering<'a> {
     depth: usize,
 }
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     /// The views of a region's results. One that is not needed is empty.
     fn region(&mut self, region: RegionId, arguments: &[View]) -> Result<Vec<View>> {
         let (module, limit) = (self.module, self.options.limits.nesting);
@@ -123,12 +142,14 @@ impl Lowering<'_> {
             let error = static_type(declared).err().unwrap_or_else(wrong);
             return Err(error.at(location.describe(op, |origin| self.module.origin(origin))));
         }
-        self.values[value.index()] = Some(view);
+        self.budget.charge(view.get_heap_size())?;
+        let earlier = self.values[value.index()].replace(view);
+        self.budget.allowance.refund(earlier.get_heap_size());
         Ok(())
     }
 
     fn node(&mut self, node: &Node) -> Result<()> {
-        self.watch.check()?;
+        self.budget.poll()?;
         self.ops += 1;
         let (module, limit) = (self.module, self.options.limits.ops);
         if self.ops > limit {
@@ -136,6 +157,10 @@ impl Lowering<'_> {
             return Err(Error::over_limit(message));
         }
         self.provenance = Provenance { op: node.op().name(), location: node.location() };
+        let values = node.operands().iter().copied().chain(node.results().iter());
+        let working: usize = values.map(|value| operand_bytes(module.ty(value))).sum();
+        let working = working + 2 * node.op().get_heap_size();
+        self.budget.charge(working)?;
         let view = |value: &ValueId| self.values[value.index()].clone();
         let operands: Vec<_> = node.operands().iter().filter_map(view).collect();
         let types: SmallVec<[_; 2]> = node.results().iter().map(|id| module.ty(id)).collect();
@@ -149,7 +174,13 @@ impl Lowering<'_> {
             }
             _ => self.leaf(node, &operands, &types).map_err(place)?,
         };
-        node.results().iter().zip(results).try_for_each(|(value, view)| self.define(value, view))
+        self.refusal.clone().map_err(place)?;
+        node.results()
+            .iter()
+            .zip(results)
+            .try_for_each(|(value, view)| self.define(value, view))?;
+        self.budget.allowance.refund(working);
+        Ok(())
     }
 
     /// An op that is not control flow.
@@ -167,7 +198,7 @@ impl Lowering<'_> {
             Op::Constant(literal) => smallvec![self.constant(literal)],
             Op::DimensionSize { axis } => {
                 let size = operands[0].shape()[*axis] as i32;
-                smallvec![self.graph.splat(types[0], &size.to_le_bytes())]
+                smallvec![self.splat(types[0], &size.to_le_bytes())]
             }
             Op::Reshape(shape) => smallvec![self.reshape(&operands[0], shape)?],
             _ => match self.tuned(node, operands, types)? {
@@ -217,18 +248,28 @@ impl Lowering<'_> {
 
     fn constant(&mut self, literal: &Literal) -> View {
         let Some(blob) = literal.blob() else {
-            return self.graph.splat(literal.ty(), literal.element(0));
+            return self.splat(literal.ty(), literal.element(0));
         };
-        let buffer = *self.constants.entry(blob.id()).or_insert_with(|| {
-            let class = StorageClass::Constant(blob.clone());
-            self.graph.add_buffer(literal.ty().clone(), class, self.provenance)
+        let buffer = self.constants.get(&blob.id()).copied().unwrap_or_else(|| {
+            self.spend(Allowance::hashed::<(BlobId, BufferId)>());
+            let buffer =
+                self.add_buffer(literal.ty().clone(), StorageClass::Constant(blob.clone()));
+            self.constants.insert(blob.id(), buffer);
+            buffer
         });
         View::row_major(buffer, literal.ty().clone())
     }
 
+    fn splat(&mut self, ty: &TensorType, element: &[u8]) -> View {
+        let before = self.graph.immediates.cells().len();
+        let view = self.graph.splat(ty, element);
+        self.spend((self.graph.immediates.cells().len() - before) * Graph::IMMEDIATE_BYTES);
+        view
+    }
+
     /// A scalar zero.
     fn zero(&mut self, dtype: DType) -> View {
-        self.graph.splat(&TensorType::scalar(dtype), &[0; 16][..dtype.width()])
+        self.splat(&TensorType::scalar(dtype), &[0; 16][..dtype.width()])
     }
 
     /// The element that `view` repeats, if it is known.
@@ -242,7 +283,13 @@ impl Lowering<'_> {
         if ty.elements() == 0 {
             return View::empty(&ty);
         }
-        View::row_major(self.graph.add_buffer(ty.clone(), class, self.provenance), ty)
+        View::row_major(self.add_buffer(ty.clone(), class), ty)
+    }
+
+    fn add_buffer(&mut self, ty: TensorType, class: StorageClass) -> BufferId {
+        let buffer = self.graph.add_buffer(ty, class, self.provenance);
+        self.spend(self.graph.buffers[buffer].bytes());
+        buffer
     }
 
     fn temporary(&mut self, ty: TensorType) -> View {
@@ -254,7 +301,22 @@ impl Lowering<'_> {
         View { layout: Layout::ordered(ty.shape(), order), ..self.temporary(ty) }
     }
 
-    fn emit(&mut self, work: Work) {
-        self.graph.blocks[self.current].tasks.push(Task::new(work, self.provenance));
+    fn emit(&mut self, mut work: Work) {
+        if let Work::Loop(body) = &mut work {
+            body.shrink_to_fit();
+        }
+        let (task, tasks) =
+            (Task::new(work, self.provenance), &mut self.graph.blocks[self.current].tasks);
+        self.refusal = self.refusal.clone().and_then(|()| {
+            self.budget.add_task(&task, 0)?;
+            self.budget.allowance.make_room(tasks, 1)?;
+            tasks.push(task);
+            Ok(())
+        });
+    }
+
+    /// Counts a few bytes that the graph or a table has grown by.
+    fn spend(&mut self, bytes: usize) {
+        self.refusal = self.refusal.clone().and_then(|()| self.budget.charge(bytes));
     }
 }

@@ -11,7 +11,7 @@ use crate::graph::View;
 /// Below this many bytes, filling all of a padded tensor costs less than a task for each border.
 const BORDERS_FROM_BYTES: usize = 32 << 10;
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     /// The same elements, row-major with no gaps.
     pub(super) fn dense(&mut self, view: &View) -> Result<View> {
         if view.is_dense() {

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use plimsoll_ir::{Module, NodeId, Op, ValueId};
-use plimsoll_tensor::Dims;
+use plimsoll_tensor::{Allowance, Dims};
 
 use crate::Request;
 
@@ -17,6 +17,18 @@ pub(super) struct Needed {
 }
 
 impl Needed {
+    /// The most that [`new`](Self::new) takes.
+    pub(super) fn bytes(module: &Module) -> usize {
+        let transposition = |(_, node): (_, &plimsoll_ir::Node)| match node.op() {
+            Op::Transpose(axes) => {
+                Allowance::hashed::<(ValueId, Dims)>() + 2 * size_of_val(&**axes)
+            }
+            _ => 0,
+        };
+        let flags = module.value_count() * size_of::<u32>() + module.nodes().len();
+        flags + module.effects_bytes() + module.nodes().map(transposition).sum::<usize>()
+    }
+
     pub(super) fn new(module: &Module, requests: &[Request]) -> Self {
         let mut uses = vec![0_u32; module.value_count()];
         let mut count = |value: &ValueId| uses[value.index()] += 1;

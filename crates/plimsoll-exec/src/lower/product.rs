@@ -29,7 +29,7 @@ pub(super) fn is_widened_by_products(dtype: DType) -> bool {
     matches!(dtype, DType::F16 | DType::BF16)
 }
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     pub(super) fn dot(
         &mut self,
         dot: &DotGeneral,

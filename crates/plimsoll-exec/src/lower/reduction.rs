@@ -14,7 +14,7 @@ use crate::graph::{View, Work};
 /// A reduction's op and initial value, and the type that it accumulates in.
 type Combiner = (Reduction, DType);
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     pub(super) fn reduce(
         &mut self,
         axes: &[usize],

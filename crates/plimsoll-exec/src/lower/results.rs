@@ -7,7 +7,7 @@ use super::{Lowering, static_type};
 use crate::Request;
 use crate::graph::{Provenance, StorageClass, View};
 
-impl Lowering<'_> {
+impl Lowering<'_, '_> {
     pub(super) fn arguments(&mut self, requests: &[Request]) -> Result<Vec<View>> {
         let replaced = Request::replaced_arguments(requests, self.module.arguments().len());
         let mut arguments = Vec::new();

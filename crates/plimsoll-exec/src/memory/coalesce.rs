@@ -25,7 +25,15 @@ use plimsoll_tensor::{Result, Watch};
 
 use super::LiveRange;
 use super::liveness::Ranges;
-use crate::graph::{BufferId, Dense, Graph, Id, Point, Prepared, Table, Task, Work};
+use crate::graph::{BufferId, Census, Dense, Graph, Id, Point, Prepared, Table, Task, Work};
+
+/// The most that [`coalesce`] takes, with its result, for a graph that has that many live ranges.
+pub(super) fn table_bytes(census: &Census, ranges: usize) -> usize {
+    // A B-tree's nodes, and a list of copies, may be half empty.
+    let in_tree = 5 * size_of::<(RangeKey, BufferId)>() / 2;
+    let in_result = size_of::<(BufferId, Vec<LiveRange>)>() + size_of::<LiveRange>();
+    census.buffers * size_of::<Member>() + ranges * (in_tree + in_result) + census.tasks * 48
+}
 
 /// Each set's leader, with all its ranges in order. The leader of a set that has an external buffer
 /// is that buffer.
@@ -35,15 +43,19 @@ pub(super) fn coalesce(
     ranges: Table<BufferId, Ranges>,
     watch: &Watch,
 ) -> Result<Vec<(BufferId, Vec<LiveRange>)>> {
-    let by_span = |range: &LiveRange| ((range.first, range.last), range.buffer);
-    let leaders = ranges.map(|buffer, _| buffer);
     let mut sets = Sets {
         graph,
         points,
-        leaders,
-        ranges: ranges.map(|_, own| own.iter().map(by_span).collect()),
+        members: ranges.map(|buffer, own| Member {
+            parent: buffer,
+            leader: buffer,
+            ranges: own.len() as u32,
+        }),
+        ranges: BTreeMap::new(),
     };
-    drop(ranges);
+    for range in ranges.into_iter().flat_map(|(_, own)| own) {
+        sets.ranges.insert((range.buffer, range.first, range.last), range.buffer);
+    }
 
     // One join may rule out another, so the most valuable are tried first. A copy that goes saves
     // time as well as memory, where work in place saves only memory.
@@ -61,9 +73,16 @@ pub(super) fn coalesce(
         }
     }
 
-    let listed = |((first, last), buffer)| LiveRange { first, last, buffer };
-    let sets = sets.ranges.into_iter().filter(|(_, ranges)| !ranges.is_empty());
-    Ok(sets.map(|(leader, ranges)| (leader, ranges.into_iter().map(listed).collect())).collect())
+    let is_root =
+        |&(buffer, member): &(BufferId, &Member)| member.parent == buffer && member.ranges > 0;
+    let mut listed = Vec::with_capacity(sets.members.iter().filter(is_root).count());
+    for (root, member) in sets.members.iter().filter(is_root) {
+        let mut ranges = Vec::with_capacity(member.ranges as usize);
+        ranges.extend(sets.ranges_of(root));
+        listed.push((member.leader, ranges));
+    }
+    listed.sort_unstable_by_key(|&(leader, _)| leader);
+    Ok(listed)
 }
 
 /// The ends of each copy. Those in the most loops come first, since they are made most often, and
@@ -108,32 +127,49 @@ fn may_overwrite(graph: &Graph, task: &Task, read: BufferId, written: BufferId) 
     }
 }
 
+/// The root of a range's set, and its first and last points.
+type RangeKey = (BufferId, usize, usize);
+
 /// A union-find forest of buffers.
 struct Sets<'a> {
     graph: &'a Graph,
     points: &'a [Point<'a>],
-    /// For each buffer, one that is nearer to its set's leader, or itself if it is that.
-    leaders: Table<BufferId, BufferId>,
-    /// For each leader, the ranges of its whole set, by their first and last points.
-    ranges: Table<BufferId, BTreeMap<(usize, usize), BufferId>>,
+    members: Table<BufferId, Member>,
+    /// Every range, with its own buffer. One tree for all sets takes far less than one for each.
+    ranges: BTreeMap<RangeKey, BufferId>,
+}
+
+/// Only a root's `leader` and `ranges` are kept up to date.
+struct Member {
+    /// A buffer that is nearer to the set's root, or this one if it is that.
+    parent: BufferId,
+    leader: BufferId,
+    /// How many ranges the set has.
+    ranges: u32,
 }
 
 impl Sets<'_> {
-    fn leader(&mut self, mut buffer: BufferId) -> BufferId {
-        while self.leaders[buffer] != buffer {
-            self.leaders[buffer] = self.leaders[self.leaders[buffer]];
-            buffer = self.leaders[buffer];
+    fn root(&mut self, mut buffer: BufferId) -> BufferId {
+        while self.members[buffer].parent != buffer {
+            self.members[buffer].parent = self.members[self.members[buffer].parent].parent;
+            buffer = self.members[buffer].parent;
         }
         buffer
     }
 
+    fn ranges_of(&self, root: BufferId) -> impl Iterator<Item = LiveRange> {
+        let own = self.ranges.range((root, 0, 0)..=(root, usize::MAX, usize::MAX));
+        own.map(|(&(_, first, last), &buffer)| LiveRange { first, last, buffer })
+    }
+
     /// Joins the sets of two buffers if it can, and says whether they are one set now.
     fn join(&mut self, first: BufferId, second: BufferId) -> bool {
-        let (first, second) = (self.leader(first), self.leader(second));
+        let (first, second) = (self.root(first), self.root(second));
         if first == second {
             return true;
         }
-        let [one, other] = [first, second].map(|leader| &self.graph.buffers[leader]);
+        let leaders = [first, second].map(|root| self.members[root].leader);
+        let [one, other] = leaders.map(|leader| &self.graph.buffers[leader]);
         // A slice that the caller lends is aligned only for its own type.
         let is_alike = one.ty.bytes() == other.ty.bytes()
             && one.ty.dtype().alignment() == other.ty.dtype().alignment();
@@ -141,35 +177,34 @@ impl Sets<'_> {
             return false;
         }
         // The smaller set is tested against the larger, and moved into it, to stay near-linear.
-        let is_smaller = self.ranges[first].len() < self.ranges[second].len();
+        let is_smaller = self.members[first].ranges < self.members[second].ranges;
         let (smaller, larger) = if is_smaller { (first, second) } else { (second, first) };
-        if self.ranges[smaller].iter().any(|(&span, &buffer)| self.interferes(span, buffer, larger))
-        {
+        if self.ranges_of(smaller).any(|range| self.interferes(range, larger)) {
             return false;
         }
-        let (leader, follower) =
-            if one.class.is_external() { (first, second) } else { (second, first) };
-        let mut ranges = std::mem::take(&mut self.ranges[larger]);
-        ranges.extend(std::mem::take(&mut self.ranges[smaller]));
-        (self.ranges[leader], self.leaders[follower]) = (ranges, leader);
+        loop {
+            let Some(LiveRange { first, last, buffer }) = self.ranges_of(smaller).next() else {
+                break;
+            };
+            self.ranges.remove(&(smaller, first, last));
+            self.ranges.insert((larger, first, last), buffer);
+        }
+        self.members[smaller].parent = larger;
+        self.members[larger].ranges += self.members[smaller].ranges;
+        self.members[larger].leader = leaders[usize::from(!one.class.is_external())];
         true
     }
 
-    /// Whether a range of `buffer` interferes with any of the set that `leader` leads.
-    fn interferes(
-        &self,
-        (first, last): (usize, usize),
-        buffer: BufferId,
-        leader: BufferId,
-    ) -> bool {
+    /// Whether a range interferes with any of the set whose root is `root`.
+    fn interferes(&self, LiveRange { first, last, buffer }: LiveRange, root: BufferId) -> bool {
         let hands_over = |point: usize, read, written| match self.points[point] {
             Point::Start(task) => may_overwrite(self.graph, task, read, written),
             _ => false,
         };
         // A set's own ranges do not overlap, so those that meet this one are neighbours.
-        let starting_no_later = self.ranges[leader].range(..=(last, usize::MAX)).rev();
-        let mut meeting = starting_no_later.take_while(|((_, end), _)| *end >= first);
-        meeting.any(|(&(start, end), &other)| {
+        let starting_no_later = self.ranges.range((root, 0, 0)..=(root, last, usize::MAX)).rev();
+        let mut meeting = starting_no_later.take_while(|((.., end), _)| *end >= first);
+        meeting.any(|(&(_, start, end), &other)| {
             let takes_over = end == first && hands_over(first, other, buffer);
             let gives_way = last == start && hands_over(last, buffer, other);
             (start, end) == (first, last) || !(takes_over || gives_way)

@@ -33,10 +33,11 @@
 //! }
 //! ```
 
-use plimsoll_tensor::{Result, Watch};
-use smallvec::SmallVec;
+use plimsoll_tensor::{Allowance, Result};
+use smallvec::{Array, SmallVec};
 
 use super::LiveRange;
+use crate::budget::Budget;
 use crate::graph::{BufferId, Graph, Point, Table, Task, Work};
 
 /// One buffer's ranges, in order.
@@ -45,24 +46,41 @@ pub(super) type Ranges = SmallVec<[LiveRange; 1]>;
 pub(super) fn live_ranges(
     graph: &Graph,
     points: &[Point<'_>],
-    watch: &Watch,
+    budget: &mut Budget<'_>,
 ) -> Result<Table<BufferId, Ranges>> {
+    let by_buffer = size_of::<History>() + size_of::<Ranges>();
+    budget.charge(
+        graph.buffers.ids().count() * by_buffer + points.len() * size_of::<Option<Branch>>(),
+    )?;
+    let (watch, allowance) = (budget.watch, &mut budget.allowance);
     let buffers = graph.buffers.map(|_, _| History::default());
-    let mut liveness = Liveness { graph, buffers, loops: Vec::new() };
+    let mut liveness = Liveness { graph, buffers, loops: Vec::new(), allowance };
     let branches = Branches::new(points);
     for (now, &point) in points.iter().enumerate() {
         watch.check()?;
-        liveness.visit(now, point);
+        liveness.visit(now, point)?;
     }
-    Ok(liveness.buffers.map(|buffer, history| {
-        let mut ranges = history.ranges.clone();
+    let mut all = graph.buffers.map(|_, _| Ranges::new());
+    for (buffer, History { mut ranges, uses, .. }) in liveness.buffers.into_iter() {
         // The caller reads its own buffers after the run.
         if let Some(range) = ranges.last_mut().filter(|_| graph.buffers[buffer].class.is_external())
         {
             range.last = points.len() - 1;
         }
-        ranges.into_iter().flat_map(|range| branches.cut_holes(range, &history.uses)).collect()
-    }))
+        for piece in ranges.into_iter().flat_map(|range| branches.cut_holes(range, &uses)) {
+            push(&mut all[buffer], piece, liveness.allowance)?;
+        }
+    }
+    Ok(all)
+}
+
+/// Adds to a list, which doubles if it is full.
+fn push<A: Array>(list: &mut SmallVec<A>, item: A::Item, allowance: &mut Allowance) -> Result<()> {
+    if list.len() == list.capacity() {
+        allowance.charge(size_of_val(&**list) * if list.spilled() { 1 } else { 2 })?;
+    }
+    list.push(item);
+    Ok(())
 }
 
 struct Liveness<'g> {
@@ -70,6 +88,7 @@ struct Liveness<'g> {
     buffers: Table<BufferId, History>,
     /// Those around the present point, the innermost last.
     loops: Vec<OpenLoop>,
+    allowance: &'g mut Allowance,
 }
 
 #[derive(Default)]
@@ -85,27 +104,27 @@ struct History {
 struct OpenLoop {
     start: usize,
     /// What it reads that was written before it.
-    captured: Vec<BufferId>,
+    captured: SmallVec<[BufferId; 4]>,
 }
 
 impl Liveness<'_> {
-    fn visit(&mut self, now: usize, point: Point<'_>) {
+    fn visit(&mut self, now: usize, point: Point<'_>) -> Result<()> {
         for used in self.graph.uses_at(point) {
             let is_copy = matches!(point, Point::Start(Task { work: Work::Copy { .. }, .. }));
             let ranges = &mut self.buffers[used.buffer].ranges;
             if ranges.is_empty() || (is_copy && used.writes()) {
                 // What is read before any write is the caller's, and was there from the start.
                 let first = if used.reads() { 0 } else { now };
-                ranges.push(LiveRange { first, last: now, buffer: used.buffer });
+                push(ranges, LiveRange { first, last: now, buffer: used.buffer }, self.allowance)?;
             }
-            self.keep_until(now, used.buffer);
+            self.keep_until(now, used.buffer)?;
         }
         match point {
             Point::Start(Task { work: Work::While { body, .. }, .. }) => {
                 for carry in &self.graph.blocks[*body].yields {
                     self.buffers[carry.buffer].carried_by = Some(now);
                 }
-                self.loops.push(OpenLoop { start: now, captured: Vec::new() });
+                self.loops.push(OpenLoop { start: now, captured: SmallVec::new() });
             }
             // The kernel holds all its operands while its regions run.
             Point::Start(task @ Task { work: Work::Call(_), .. }) if !task.blocks().is_empty() => {
@@ -117,7 +136,7 @@ impl Liveness<'_> {
                 if block == *condition =>
             {
                 for carry in &self.graph.blocks[*body].yields {
-                    self.keep_until(now, carry.buffer);
+                    self.keep_until(now, carry.buffer)?;
                 }
             }
             Point::Finish(Task { work: Work::While { .. } | Work::Call(_), .. }) => {
@@ -125,25 +144,27 @@ impl Liveness<'_> {
                 captured.sort_unstable();
                 captured.dedup();
                 // That is a use in the next loop out, which may capture the value in turn.
-                captured.into_iter().for_each(|buffer| self.keep_until(now, buffer));
+                captured.into_iter().try_for_each(|buffer| self.keep_until(now, buffer))?;
             }
             _ => {}
         }
+        Ok(())
     }
 
     /// Extends the buffer's latest range to `now`.
-    fn keep_until(&mut self, now: usize, buffer: BufferId) {
+    fn keep_until(&mut self, now: usize, buffer: BufferId) -> Result<()> {
         let history = &mut self.buffers[buffer];
         // An empty carry has no bytes, and so no range.
-        let Some(range) = history.ranges.last_mut() else { return };
+        let Some(range) = history.ranges.last_mut() else { return Ok(()) };
         range.last = now;
-        history.uses.push(now);
+        push(&mut history.uses, now, self.allowance)?;
         if let Some(inner) = self.loops.last_mut()
             && range.first < inner.start
             && history.carried_by != Some(inner.start)
         {
-            inner.captured.push(buffer);
+            push(&mut inner.captured, buffer, self.allowance)?;
         }
+        Ok(())
     }
 }
 

@@ -12,9 +12,10 @@ mod liveness;
 mod occupancy;
 mod place;
 
-use plimsoll_tensor::{Error, Result, Watch};
+use plimsoll_tensor::{Error, Result};
 
-use crate::graph::{Address, BufferId, Graph};
+use crate::budget::Budget;
+use crate::graph::{Address, BufferId, Graph, Point};
 
 /// The arena over time.
 #[derive(Debug)]
@@ -43,12 +44,23 @@ pub(crate) struct LiveRange {
 }
 
 /// Sets the address of each buffer that is used, and the arena's size.
-pub(crate) fn plan(graph: &mut Graph, watch: &Watch) -> Result<Timeline> {
-    let points = graph.points();
-    let ranges = liveness::live_ranges(graph, &points, watch)?;
-    let sets = coalesce::coalesce(graph, &points, ranges, watch)?;
-    let mut timeline = Timeline { allocations: Vec::new(), points: points.len() };
+pub(crate) fn plan(graph: &mut Graph, budget: &mut Budget<'_>) -> Result<Timeline> {
+    let census = budget.begin(graph)?;
+    budget.charge(census.points() * size_of::<Point<'_>>())?;
+    let (points, before) = (graph.points(), budget.allowance.bytes());
+    let ranges = liveness::live_ranges(graph, &points, budget)?;
+    let count: usize = ranges.iter().map(|(_, own)| own.len()).sum();
+    let listed =
+        census.buffers * size_of::<liveness::Ranges>() + 2 * count * size_of::<LiveRange>();
+    budget.allowance.set(before + listed + coalesce::table_bytes(&census, count))?;
+    let sets = coalesce::coalesce(graph, &points, ranges, budget.watch)?;
 
+    let timeline_bytes =
+        sets.len() * (size_of::<Allocation>() + 16) + count * size_of::<LiveRange>();
+    budget.allowance.set(before + size_of_val(&*sets))?;
+    budget.keep(timeline_bytes)?;
+    let mut timeline =
+        Timeline { allocations: Vec::with_capacity(sets.len()), points: points.len() };
     for (leader, ranges) in sets {
         if graph.buffers[leader].class.is_external() {
             set_address(graph, &ranges, Address::External(leader));
@@ -56,7 +68,7 @@ pub(crate) fn plan(graph: &mut Graph, watch: &Watch) -> Result<Timeline> {
             timeline.allocations.push(Allocation { bytes: graph.bytes(leader), offset: 0, ranges });
         }
     }
-    graph.arena_bytes = place::place(&mut timeline.allocations, watch)?;
+    graph.arena_bytes = place::place(&mut timeline.allocations, budget)?;
     if graph.arena_bytes > isize::MAX.unsigned_abs() {
         return Err(Error::over_limit("the arena would be larger than any address space"));
     }
@@ -71,6 +83,11 @@ fn set_address(graph: &mut Graph, ranges: &[LiveRange], address: Address) {
 }
 
 impl Timeline {
+    /// What [`live_bytes`](Self::live_bytes) takes.
+    pub(crate) fn table_bytes(&self) -> usize {
+        3 * self.points * size_of::<usize>()
+    }
+
     /// The bytes of the arena that are live at each point.
     pub(crate) fn live_bytes(&self) -> Vec<usize> {
         let (mut gained, mut lost) = (vec![0; self.points], vec![0; self.points]);

@@ -8,6 +8,9 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use plimsoll_tensor::{Allowance, Result};
+use smallvec::SmallVec;
+
 /// How many intervals a search steps over before it settles for the top of them all. This is what
 /// bounds the time for one allocation. Only an arena with this many small gaps in a row loses by it.
 const MOST_STEPS: usize = 512;
@@ -27,9 +30,18 @@ struct Node {
 
 /// Sorted, with a gap between each two.
 #[derive(Clone, Default)]
-struct Intervals(Vec<Range<usize>>);
+struct Intervals(SmallVec<[Range<usize>; 1]>);
 
 impl Intervals {
+    /// The heap that one more interval may add, since a full list doubles.
+    fn growth_bytes(&self) -> usize {
+        if self.0.len() == self.0.capacity() { 2 * size_of_val(&*self.0) } else { 0 }
+    }
+
+    fn heap_bytes(&self) -> usize {
+        if self.0.spilled() { self.0.capacity() * size_of::<Range<usize>>() } else { 0 }
+    }
+
     fn insert(&mut self, bytes: &Range<usize>) {
         let first = self.0.partition_point(|taken| taken.end < bytes.start);
         let end = self.0.partition_point(|taken| taken.start <= bytes.end);
@@ -48,6 +60,16 @@ impl Intervals {
 }
 
 impl Occupancy {
+    /// What an empty one takes.
+    pub(super) fn bytes(times: usize) -> usize {
+        2 * times.next_power_of_two() * size_of::<Node>()
+    }
+
+    /// The most that a search takes for each of its spans.
+    pub(super) fn search_bytes(times: usize) -> usize {
+        2 * 4 * (times.next_power_of_two().ilog2() as usize + 1) * size_of::<&Intervals>()
+    }
+
     /// An empty arena, for the times below `times`.
     pub(super) fn new(times: usize) -> Self {
         let leaves = times.next_power_of_two();
@@ -83,16 +105,29 @@ impl Occupancy {
         aligned(sets.iter().filter_map(|set| set.0.last()).map(|top| top.end).max().unwrap_or(0))
     }
 
-    pub(super) fn take(&mut self, span: &RangeInclusive<usize>, bytes: &Range<usize>) {
-        let mut nodes = std::mem::take(&mut self.nodes);
+    pub(super) fn take(
+        &mut self,
+        span: &RangeInclusive<usize>,
+        bytes: &Range<usize>,
+        allowance: &mut Allowance,
+    ) -> Result<()> {
+        let mut insert = |set: &mut Intervals| {
+            let (before, most_growth) = (set.heap_bytes(), set.growth_bytes());
+            allowance.charge(most_growth)?;
+            set.insert(bytes);
+            allowance.refund(before + most_growth - set.heap_bytes());
+            Ok(())
+        };
+        let (mut nodes, mut outcome) = (std::mem::take(&mut self.nodes), Ok(()));
         self.visit(span, &mut |node, is_inside| {
-            nodes[node].at_some_time.insert(bytes);
+            outcome = outcome.clone().and_then(|()| insert(&mut nodes[node].at_some_time));
             // A leaf is never an ancestor, so its first set would not be read.
             if is_inside && node < self.leaves {
-                nodes[node].throughout.insert(bytes);
+                outcome = outcome.clone().and_then(|()| insert(&mut nodes[node].throughout));
             }
         });
         self.nodes = nodes;
+        outcome
     }
 
     /// Shows the largest nodes that lie inside `span`, with `true`, and their ancestors.

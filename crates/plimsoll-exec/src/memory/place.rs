@@ -5,11 +5,12 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use plimsoll_tensor::{Buffer, Result, Watch};
+use plimsoll_tensor::{Buffer, Result};
 use smallvec::SmallVec;
 
 use super::Allocation;
 use super::occupancy::Occupancy;
+use crate::budget::Budget;
 
 /// With more allocations than this only the first order is tried, to keep start-up short.
 const MOST_FOR_EVERY_ORDER: usize = 4096;
@@ -25,8 +26,19 @@ const ORDERS: [fn(u128, u128) -> u128; 3] = [
 type Spans = SmallVec<[RangeInclusive<usize>; 1]>;
 
 /// Sets each offset, and returns the arena's size.
-pub(super) fn place(allocations: &mut [Allocation], watch: &Watch) -> Result<usize> {
+pub(super) fn place(allocations: &mut [Allocation], budget: &mut Budget<'_>) -> Result<usize> {
+    // An allocation is in an order, which sorting copies, and in two lists of offsets. Each range
+    // after its first may add a span, and each has a start.
+    let ranges: usize = allocations.iter().map(|allocation| allocation.ranges.len()).sum();
+    let by_allocation = size_of::<Spans>() + 4 * size_of::<usize>();
+    let later_spans = 4 * (ranges - allocations.len()) * size_of::<RangeInclusive<usize>>();
+    budget.charge(
+        allocations.len() * by_allocation + later_spans + 2 * ranges * size_of::<usize>(),
+    )?;
     let (spans, times) = compress_time(allocations);
+    let most_spans = spans.iter().map(Spans::len).max().unwrap_or(0);
+    budget.charge(Occupancy::bytes(times) + most_spans * Occupancy::search_bytes(times))?;
+    let while_empty = budget.allowance.bytes();
     let orders = if allocations.len() > MOST_FOR_EVERY_ORDER { &ORDERS[..1] } else { &ORDERS };
     let mut best: Option<(usize, Vec<usize>)> = None;
     for priority in orders {
@@ -40,16 +52,20 @@ pub(super) fn place(allocations: &mut [Allocation], watch: &Watch) -> Result<usi
         let (mut occupancy, mut offsets, mut size) =
             (Occupancy::new(times), vec![0; order.len()], 0);
         for index in order {
-            watch.check()?;
+            budget.poll()?;
             let bytes = allocations[index].bytes;
             // A whole cache line for anything as large, so that vectors do not straddle two.
             let alignment = bytes.min(Buffer::ALIGNMENT).next_power_of_two();
             let offset = occupancy.first_fit(&spans[index], bytes, alignment);
             // The padding is taken too, or neighbours would leave a gap and be separate intervals.
             let taken = offset..offset.saturating_add(bytes.next_multiple_of(alignment));
-            spans[index].iter().for_each(|span| occupancy.take(span, &taken));
+            for span in &spans[index] {
+                occupancy.take(span, &taken, &mut budget.allowance)?;
+            }
             (offsets[index], size) = (offset, size.max(offset.saturating_add(bytes)));
         }
+        drop(occupancy);
+        budget.allowance.set(while_empty)?;
         if best.as_ref().is_none_or(|(least, _)| size < *least) {
             best = Some((size, offsets));
         }
@@ -84,6 +100,7 @@ fn compress_time(allocations: &[Allocation]) -> (Vec<Spans>, usize) {
 
 #[cfg(test)]
 mod tests {
+    use plimsoll_tensor::{Ledger, Watch};
     use proptest::collection::vec;
     use proptest::prelude::*;
 
@@ -92,6 +109,10 @@ mod tests {
     use crate::memory::{LiveRange, Timeline};
 
     const LINE: usize = Buffer::ALIGNMENT;
+
+    fn unlimited() -> Budget<'static> {
+        Budget::new(&Ledger::unlimited(), Watch::never()).unwrap()
+    }
 
     fn allocation(bytes: usize, spans: &[[usize; 2]]) -> Allocation {
         let range =
@@ -107,7 +128,7 @@ mod tests {
 
     /// Places the allocations, and checks that those that meet in time are apart.
     fn arena_for(allocations: &mut [Allocation]) -> usize {
-        let arena = place(allocations, Watch::never()).unwrap();
+        let arena = place(allocations, &mut unlimited()).unwrap();
         allocations.sort_by_key(|allocation| allocation.offset);
         for (index, lower) in allocations.iter().enumerate() {
             assert_eq!(lower.offset % lower.bytes.next_power_of_two().min(LINE), 0);
@@ -174,7 +195,7 @@ mod tests {
                     .push(allocation(LINE * (1 + (step + point) % 5), &[[point, point + 1]]));
             }
         }
-        let arena = place(&mut allocations, Watch::never()).unwrap();
+        let arena = place(&mut allocations, &mut unlimited()).unwrap();
         let floor =
             Timeline { allocations, points: 4 * steps + 2 }.live_bytes().into_iter().max().unwrap();
         assert!((floor..floor + floor / 20).contains(&arena), "{arena} bytes for {floor}");
@@ -183,7 +204,10 @@ mod tests {
     #[test]
     fn a_search_through_too_many_small_gaps_ends_on_top() {
         let mut occupancy = Occupancy::new(1);
-        (0..2000).for_each(|at| occupancy.take(&(0..=0), &(at * 2 * LINE..(at * 2 + 1) * LINE)));
+        let allowance = &mut unlimited().allowance;
+        for at in 0..2000 {
+            occupancy.take(&(0..=0), &(at * 2 * LINE..(at * 2 + 1) * LINE), allowance).unwrap();
+        }
         assert_eq!(occupancy.first_fit(&[0..=0], LINE, LINE), LINE);
         assert_eq!(occupancy.first_fit(&[0..=0], 2 * LINE, LINE), 3999 * LINE);
     }

@@ -16,10 +16,11 @@
 
 use plimsoll_ir::op::{BinaryOp, Elementwise};
 use plimsoll_kernels::{Access, Expr, Loop, Sink};
-use plimsoll_tensor::{Result, Watch};
+use plimsoll_tensor::Result;
 use smallvec::SmallVec;
 
 use super::loops::{append, copy_value, permuted, reshaped};
+use crate::budget::Budget;
 use crate::graph::{BlockId, BufferId, Graph, Id, Provenance, Table, Task, Work};
 
 /// The most expressions, and the most sinks, in one loop. Joining searches the loop, so this keeps
@@ -32,79 +33,109 @@ const MOST_RECOMPUTED_OPS: usize = 4;
 /// A load counts as small if it repeats each of its elements at least this many times.
 const REPEATS_OF_A_SMALL_LOAD: usize = 16;
 
-pub(crate) fn fuse(graph: &mut Graph, watch: &Watch) -> Result<()> {
-    let writers = graph.buffers.map(|_, _| Writers::default());
-    let mut fusion = Fusion { visited: Vec::new(), writers, last_barrier: 0 };
-    fusion.block(graph, BlockId::MAIN, watch)?;
-    for Visited { task, block, .. } in fusion.visited.into_iter().flatten() {
-        graph.blocks[block].tasks.push(task);
+pub(crate) fn fuse(graph: &mut Graph, budget: &mut Budget<'_>) -> Result<()> {
+    let census = budget.begin(graph)?;
+    budget
+        .charge(census.buffers * size_of::<Writers>() + census.blocks * size_of::<Vec<Task>>())?;
+    // Any task may be in a list of unread writers, which may be half empty.
+    budget.charge(census.tasks * (size_of::<Visited>() + 2 * size_of::<u32>()))?;
+    let mut fusion = Fusion {
+        tasks: graph.blocks.map(|_, _| Vec::new()),
+        visited: Vec::with_capacity(census.tasks),
+        writers: graph.buffers.map(|_, _| Writers::default()),
+        last_barrier: 0,
+    };
+    fusion.block(graph, BlockId::MAIN, budget)?;
+    for (block, mut tasks) in fusion.tasks.into_iter() {
+        tasks.retain(Option::is_some);
+        graph.blocks[block].tasks = tasks.into_iter().map(Option::unwrap).collect();
+        graph.blocks[block].tasks.shrink_to_fit();
     }
     Ok(())
 }
 
 struct Fusion {
-    /// Every task so far, in order. One that has moved into a later loop leaves a `None`.
-    visited: Vec<Option<Visited>>,
+    /// Each block's tasks, in the memory that they had in the graph. One that has moved into a
+    /// later loop leaves a `None`.
+    tasks: Table<BlockId, Vec<Option<Task>>>,
+    /// Every task so far, in order. A task's *position* is its place in this list.
+    visited: Vec<Visited>,
     writers: Table<BufferId, Writers>,
     /// No task before this position is open.
     last_barrier: usize,
 }
 
+#[derive(Clone, Copy)]
 struct Visited {
-    task: Task,
     block: BlockId,
+    /// Its place in the block.
+    index: u32,
     has_been_read: bool,
 }
 
-/// The tasks that write one buffer, by their positions in [`Fusion::visited`]. A concatenation may
-/// have tens of thousands, so nothing here is searched or visited twice.
+/// The tasks that write one buffer, by their positions. A concatenation may have tens of thousands,
+/// so nothing here is searched or visited twice.
 #[derive(Default)]
 struct Writers {
     /// How many there were before any was joined.
-    count: usize,
-    latest: usize,
+    count: u32,
+    latest: u32,
     /// Those that have come since the buffer was last read.
-    unread: SmallVec<[usize; 2]>,
+    unread: SmallVec<[u32; 4]>,
 }
 
 impl Fusion {
-    fn block(&mut self, graph: &mut Graph, block: BlockId, watch: &Watch) -> Result<()> {
-        for mut task in std::mem::take(&mut graph.blocks[block].tasks) {
-            watch.check()?;
+    fn block(&mut self, graph: &mut Graph, block: BlockId, budget: &mut Budget<'_>) -> Result<()> {
+        let tasks = std::mem::take(&mut graph.blocks[block].tasks);
+        self.tasks[block] = tasks.into_iter().map(Some).collect();
+        for index in 0..self.tasks[block].len() {
+            budget.poll()?;
+            let mut task = self.tasks[block][index].take().expect("only earlier tasks have moved");
             for used in task.uses().iter().filter(|used| used.writes()) {
                 self.writers[used.buffer].count += 1;
             }
+            let mut replaced_bytes = task.heap_bytes();
             if let Work::Loop(body) = &mut task.work {
                 self.recompute_cheap_operands(body);
-                self.take_in_producers(body, &mut task.provenance);
+                replaced_bytes += self.take_in_producers(body, &mut task.provenance);
+                budget.add_task(&task, replaced_bytes)?;
             }
             let (is_barrier, inner_blocks) = (task.is_barrier(), task.blocks());
-            self.add(task, block);
+            self.add(task, Visited { block, index: index as u32, has_been_read: false });
             if is_barrier {
                 self.last_barrier = self.visited.len();
             }
             for inner in inner_blocks {
-                self.block(graph, inner, watch)?;
+                self.block(graph, inner, budget)?;
                 self.last_barrier = self.visited.len();
             }
         }
         Ok(())
     }
 
-    fn add(&mut self, task: Task, block: BlockId) {
+    fn add(&mut self, task: Task, visited: Visited) {
         for used in task.uses() {
             let writers = &mut self.writers[used.buffer];
             if used.reads() {
                 for writer in writers.unread.drain(..) {
-                    self.visited[writer].iter_mut().for_each(|writer| writer.has_been_read = true);
+                    self.visited[writer as usize].has_been_read = true;
                 }
             }
             if used.writes() {
-                writers.latest = self.visited.len();
+                // A loop that has moved into this one wrote the buffer too. It is struck off, or a
+                // long chain would list a buffer once for every link.
+                if let Some(&Visited { block, index, .. }) =
+                    writers.unread.last().and_then(|&at| self.visited.get(at as usize))
+                    && self.tasks[block][index as usize].is_none()
+                {
+                    writers.unread.pop();
+                }
+                writers.latest = self.visited.len() as u32;
                 writers.unread.push(writers.latest);
             }
         }
-        self.visited.push(Some(Visited { task, block, has_been_read: false }));
+        self.tasks[visited.block][visited.index as usize] = Some(task);
+        self.visited.push(visited);
     }
 
     /// The loop that alone writes what `load` reads: its position, its body, and the sink that does.
@@ -112,8 +143,11 @@ impl Fusion {
         let Writers { count: 1, latest, .. } = self.writers[BufferId::new(load.buffer)] else {
             return None;
         };
-        let Work::Loop(body) = &self.visited[latest].as_ref()?.task.work else { return None };
-        Some((latest, body, body.sinks.iter().find(|sink| sink.to.buffer == load.buffer)?))
+        let Visited { block, index, .. } = *self.visited.get(latest as usize)?;
+        let Work::Loop(body) = &self.tasks[block][index as usize].as_ref()?.work else {
+            return None;
+        };
+        Some((latest as usize, body, body.sinks.iter().find(|sink| sink.to.buffer == load.buffer)?))
     }
 
     /// Rematerialisation: replaces a load of a large value that a few cheap ops make from small
@@ -140,21 +174,29 @@ impl Fusion {
         *body = rewritten;
     }
 
-    /// Joins to `body` every open loop whose results it reads element by element.
-    fn take_in_producers(&mut self, body: &mut Loop, provenance: &mut SmallVec<[Provenance; 1]>) {
+    /// Joins to `body` every open loop whose results it reads element by element, and returns the
+    /// heap bytes that they had.
+    fn take_in_producers(
+        &mut self,
+        body: &mut Loop,
+        provenance: &mut SmallVec<[Provenance; 1]>,
+    ) -> usize {
+        let mut moved_bytes = 0;
         for load in body.loads().cloned().collect::<SmallVec<[_; 4]>>() {
             let Some((position, producer, sink)) = self.producer(&load) else { continue };
-            let is_unread = self.visited[position].as_ref().is_some_and(|it| !it.has_been_read);
+            let Visited { block, index, has_been_read } = self.visited[position];
             let fits = producer.exprs.len() + body.exprs.len() <= LARGEST_LOOP
                 && producer.sinks.len() + body.sinks.len() <= LARGEST_LOOP;
-            if !(is_unread && position >= self.last_barrier && fits) {
+            if has_been_read || position < self.last_barrier || !fits {
                 continue;
             }
             let Some((changed, consumer)) = align(producer, sink, body) else { continue };
             if !self.can_join(changed.as_ref().unwrap_or(producer), &consumer) {
                 continue;
             }
-            let moved = self.visited[position].take().expect("the producer was just found").task;
+            let moved =
+                self.tasks[block][index as usize].take().expect("the producer was just found");
+            moved_bytes += moved.heap_bytes();
             let Work::Loop(producer) = moved.work else { unreachable!("a producer is a loop") };
             *body = changed.unwrap_or(*producer);
             append(body, &consumer, &|into, load| {
@@ -162,6 +204,7 @@ impl Fusion {
             });
             provenance.insert_many(0, moved.provenance);
         }
+        moved_bytes
     }
 
     /// Whether two loops over one shape can be one.

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use plimsoll_ir::Op;
 use plimsoll_kernels::{Access, Expr, Fused, Isa, Kernel, Layout, Loop, Packing, Product, Sink};
-use plimsoll_tensor::{DType, Dims, Result, TensorType, Watch};
+use plimsoll_tensor::{Allowance, DType, Dims, Result, TensorType};
 
 use crate::CustomCalls;
+use crate::budget::Budget;
 use crate::graph::{
     BufferId, Call, Graph, Id, Origins, Prepared, ProductTask, Provenance, StorageClass, Task, Work,
 };
@@ -17,10 +18,16 @@ const REUSE_WORTH_A_COPY: usize = 8;
 /// In a loop with fewer elements, starting the copy's own loop costs more than it saves.
 const FEWEST_ELEMENTS_FOR_A_COPY: usize = 1024;
 
+/// An entry of [`Preparer::packed`], whose key has up to 16 numbers in a vector that may be half empty.
+const PACKED_ENTRY_BYTES: usize =
+    Allowance::hashed::<(BufferId, Vec<usize>, BufferId)>() + 32 * size_of::<usize>();
+
 /// What the kernels are built for.
 pub(crate) struct Target<'a> {
     pub(crate) isa: Isa,
     pub(crate) threads: usize,
+    /// Only weights of fewer bytes than this are packed.
+    pub(crate) pack_below: usize,
     pub(crate) custom_calls: &'a CustomCalls,
 }
 
@@ -28,18 +35,32 @@ pub(crate) fn prepare(
     graph: &mut Graph,
     target: &Target<'_>,
     origins: &Origins,
-    watch: &Watch,
+    budget: &mut Budget<'_>,
 ) -> Result<()> {
+    let mut counted_buffers = budget.begin(graph)?.buffers;
     let mut preparer = Preparer { graph, target, packed: HashMap::new() };
     for block in preparer.graph.blocks.ids() {
-        for mut task in std::mem::take(&mut preparer.graph.blocks[block].tasks) {
-            watch.check()?;
-            for mut task in preparer.reorder_reused_operands(&mut task).into_iter().chain([task]) {
+        let tasks = std::mem::take(&mut preparer.graph.blocks[block].tasks);
+        let mut prepared = Vec::new();
+        budget.allowance.make_room(&mut prepared, tasks.len())?;
+        for mut task in tasks {
+            budget.poll()?;
+            let own_bytes = task.heap_bytes();
+            let copies = preparer.reorder_reused_operands(&mut task).into_iter();
+            for (mut task, counted) in copies.map(|copy| (copy, 0)).chain([(task, own_bytes)]) {
                 let place = task.provenance[0];
                 preparer.task(&mut task).map_err(|error| error.at(origins.describe(place)))?;
-                preparer.graph.blocks[block].tasks.push(task);
+                budget.add_task(&task, counted)?;
+                budget.allowance.make_room(&mut prepared, 1)?;
+                prepared.push(task);
+            }
+            for buffer in preparer.graph.buffers.since(counted_buffers) {
+                let is_packed = matches!(buffer.class, StorageClass::Packed(..));
+                budget.charge(buffer.bytes() + usize::from(is_packed) * PACKED_ENTRY_BYTES)?;
+                counted_buffers += 1;
             }
         }
+        preparer.graph.blocks[block].tasks = prepared;
     }
     Ok(())
 }
@@ -117,8 +138,9 @@ impl Preparer<'_> {
         let buffer = |index| &self.graph.buffers[BufferId::new(index)];
         let (product, packing) = Product::new(
             &task.contraction(),
-            |index| buffer(index).ty.bytes(),
-            |index| matches!(buffer(index).class, StorageClass::Constant(_)),
+            &|index| buffer(index).ty.bytes(),
+            &|index| matches!(buffer(index).class, StorageClass::Constant(_)),
+            self.target.pack_below,
             self.target.isa,
             self.target.threads,
         );

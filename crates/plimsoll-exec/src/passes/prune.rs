@@ -3,11 +3,14 @@
 use plimsoll_tensor::{Result, Watch};
 
 use super::loops::drop_unused_exprs;
+use crate::budget::Budget;
 use crate::graph::{BlockId, BufferId, Graph, Id, Table, Work};
 
-pub(crate) fn prune(graph: &mut Graph, watch: &Watch) -> Result<()> {
+pub(crate) fn prune(graph: &mut Graph, budget: &mut Budget<'_>) -> Result<()> {
+    let census = budget.begin(graph)?;
+    budget.charge(census.buffers + census.tasks)?;
     let mut is_wanted = graph.buffers.map(|_, buffer| buffer.class.is_external());
-    prune_block(graph, BlockId::MAIN, &mut is_wanted, watch)
+    prune_block(graph, BlockId::MAIN, &mut is_wanted, budget.watch)
 }
 
 /// Goes backwards, so that a buffer's readers are seen before its writers. A loop needs no second
@@ -19,8 +22,9 @@ fn prune_block(
     watch: &Watch,
 ) -> Result<()> {
     graph.blocks[block].yields.iter().for_each(|yielded| is_wanted[yielded.buffer] = true);
-    let mut kept = Vec::with_capacity(graph.blocks[block].tasks.len());
-    while let Some(mut task) = graph.blocks[block].tasks.pop() {
+    let mut tasks = std::mem::take(&mut graph.blocks[block].tasks);
+    let mut is_kept = vec![false; tasks.len()];
+    for (task, is_kept) in tasks.iter_mut().zip(&mut is_kept).rev() {
         watch.check()?;
         let writes_wanted = task.uses().iter().any(|used| used.writes() && is_wanted[used.buffer]);
         if !writes_wanted && !task.is_barrier() {
@@ -29,6 +33,7 @@ fn prune_block(
         if let Work::Loop(body) = &mut task.work {
             body.sinks.retain(|sink| is_wanted[BufferId::new(sink.to.buffer)]);
             drop_unused_exprs(body);
+            body.shrink_to_fit();
         }
         for inner in task.blocks().into_iter().rev() {
             prune_block(graph, inner, is_wanted, watch)?;
@@ -37,9 +42,11 @@ fn prune_block(
             .iter()
             .filter(|used| used.reads())
             .for_each(|used| is_wanted[used.buffer] = true);
-        kept.push(task);
+        *is_kept = true;
     }
-    kept.reverse();
-    graph.blocks[block].tasks = kept;
+    let mut is_kept = is_kept.into_iter();
+    tasks.retain(|_| is_kept.next() == Some(true));
+    tasks.shrink_to_fit();
+    graph.blocks[block].tasks = tasks;
     Ok(())
 }

@@ -27,7 +27,7 @@ pub(crate) fn check_addresses(graph: &Graph, watch: &Watch) -> Result<()> {
         running.iter().try_for_each(|kernel| kernel.check_untouched_by(&own))?;
         match point {
             Point::Start(task @ Task { work: Work::Call(_), .. }) if !task.blocks().is_empty() => {
-                running.push(own.into_searchable())
+                running.push(own.into_searchable());
             }
             Point::Finish(Task { work: Work::Call(_), .. }) => drop(running.pop()),
             _ => {}

@@ -70,7 +70,7 @@ impl Checker<'_> {
             self.point(Point::Start(task), state)?;
             match &task.work {
                 Work::While { condition, body } => {
-                    self.while_loop(task, *condition, *body, state)?
+                    self.while_loop(task, *condition, *body, state)?;
                 }
                 Work::Case { branches, .. } => self.case(task, branches, state)?,
                 _ => self.regions(task, state)?,

@@ -11,6 +11,8 @@ pub(crate) mod harness;
 mod sites;
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::{env, fmt, fs};
 
 pub use allocator::Profiled;
@@ -19,7 +21,7 @@ use allocator::uncounted;
 use serde_json::json;
 use sites::{Frame, Site, Sites};
 
-use crate::counting::Reading;
+use crate::counting::{Reading, mapped_bytes};
 use crate::promises::Fault;
 
 /// Names a folder in which every asserted run leaves its samples and sites, for plotting.
@@ -58,17 +60,22 @@ impl Drop for Session {
     }
 }
 
+/// dhat counts from the start of a session, and knows nothing of mappings.
+static MAPPED_AT_START: AtomicUsize = AtomicUsize::new(0);
+
 /// Runs `section` with dhat counting, so that it can call [`read`].
 pub(crate) fn measure<T>(section: impl FnOnce() -> T) -> T {
     let builder = || dhat::Profiler::builder().testing().trim_backtraces(Some(SHALLOW_FRAMES));
     let _session = Session::start(builder);
+    MAPPED_AT_START.store(mapped_bytes(), Relaxed);
     section()
 }
 
 /// The heap since the start of [`measure`].
 pub(crate) fn read() -> Reading {
     let stats = dhat::HeapStats::get();
-    Reading { live_bytes: stats.curr_bytes, allocations: stats.total_blocks }
+    let mapped = mapped_bytes().saturating_sub(MAPPED_AT_START.load(Relaxed));
+    Reading { live_bytes: stats.curr_bytes + mapped, allocations: stats.total_blocks }
 }
 
 /// Whether every run is wanted for plotting, and so needs a [`Profile`] even if it passed.

@@ -44,7 +44,7 @@ use crate::strided::threads::task_count;
 const LANES: usize = 16;
 
 /// Expressions evaluated at every index of a shape.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, GetSize)]
 pub struct Loop {
     /// Not empty.
     pub shape: Dims,
@@ -55,7 +55,7 @@ pub struct Loop {
 }
 
 /// One element at each index.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, GetSize)]
 pub enum Expr {
     /// An element of a buffer.
     Load(Access),
@@ -71,7 +71,7 @@ pub enum Expr {
 }
 
 /// Where an expression's elements go.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, GetSize)]
 pub struct Sink {
     /// An index into [`Loop::exprs`].
     pub value: usize,
@@ -139,6 +139,12 @@ impl Loop {
     /// `value` as another type.
     pub fn convert(&mut self, value: usize, from: DType, to: DType) -> usize {
         if from == to { value } else { self.apply(Elementwise::Convert(to), from, &[value]) }
+    }
+
+    /// Frees the spare room of its lists. A planner holds a loop for every op of a program.
+    pub fn shrink_to_fit(&mut self) {
+        self.exprs.shrink_to_fit();
+        self.sinks.shrink_to_fit();
     }
 
     /// What it reads, in order.

@@ -64,10 +64,12 @@ struct Block {
 }
 
 impl<T: Float> Blocked<T> {
-    /// `frozen_bytes` is the size of the right operand's buffer, if that never changes.
+    /// `frozen_bytes` is the size of the right operand's buffer, if that never changes. It is packed
+    /// only if that is less than `pack_below`.
     pub(super) fn new(
         groups: Groups,
         frozen_bytes: Option<usize>,
+        pack_below: usize,
         isa: Isa,
         threads: usize,
     ) -> (Self, Option<Packing>) {
@@ -81,7 +83,9 @@ impl<T: Float> Blocked<T> {
         let packing = frozen_bytes
             .filter(|_| gains)
             .and_then(|bytes| Packing::new(&groups, bytes, packer(RIGHT)));
-        let blocking = Blocking::new(&groups, packing.is_some(), isa, threads);
+        let is_packable = packing.is_some();
+        let packing = packing.filter(|_| frozen_bytes < Some(pack_below));
+        let blocking = Blocking::new(&groups, is_packable, packing.is_some(), isa, threads);
         let blocked = Self {
             micro: std::array::from_fn(|index| micro(isa, index + 1, vectors)),
             packers: [LEFT, RIGHT].map(packer),

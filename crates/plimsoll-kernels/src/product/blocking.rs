@@ -67,7 +67,15 @@ pub(super) fn stride_in_place(groups: &Groups) -> Option<isize> {
 }
 
 impl Blocking {
-    pub(super) fn new(groups: &Groups, is_prepacked: bool, isa: Isa, threads: usize) -> Self {
+    /// A right operand that `is_packable` is summed in one order, whether or not it `is_prepacked`.
+    /// So a result does not depend on whether there was memory for packing.
+    pub(super) fn new(
+        groups: &Groups,
+        is_packable: bool,
+        is_prepacked: bool,
+        isa: Isa,
+        threads: usize,
+    ) -> Self {
         let [batch, rows, columns, depth] = groups.sizes();
         let nr = vectors(groups, isa) * lanes(groups, isa);
         let is_close =
@@ -75,7 +83,9 @@ impl Blocking {
         // Packing pays only if more than two tiles of rows will pass over a panel.
         let right = match stride_in_place(groups) {
             _ if is_prepacked => PanelSource::Prepacked,
-            Some(stride) if is_close(stride) || rows <= 2 * MR => PanelSource::InPlace(stride),
+            Some(stride) if is_close(stride) || (rows <= 2 * MR && !is_packable) => {
+                PanelSource::InPlace(stride)
+            }
             _ => PanelSource::Packed,
         };
         let is_streamed = matches!(right, PanelSource::InPlace(stride) if !is_close(stride));

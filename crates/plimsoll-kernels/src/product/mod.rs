@@ -26,7 +26,8 @@
 //! does no harm, since they are only read.
 //!
 //! There are three methods: [`tiny`] for a few hundred multiplications, [`dots`] for a matrix times
-//! a vector or two, and [`blocked`] for the rest. [`general`] is for what is not a real float.
+//! a vector or two, and [`blocked`] for the rest. [`general`] is the `plain` backend's product, for
+//! every element type, and the `fused` backend's for those that these three and fused loops lack.
 #![allow(unsafe_code)]
 #![allow(unsafe_op_in_unsafe_fn, reason = "a function's Safety section covers its whole body")]
 
@@ -148,22 +149,14 @@ enum Method {
 impl Product {
     /// Panics if [`Contraction::check`] fails.
     ///
-    /// `is_frozen(buffer)` says whether an operand never changes. If the product returns a
-    /// [`Packing`] for one, it must be run with the packed bytes in that operand's place.
+    /// `is_frozen(buffer)` says whether an operand never changes. The product may return a
+    /// [`Packing`] for one of under `pack_below` bytes, and must then be run with the packed bytes
+    /// in that operand's place. `pack_below` changes no bit of the result.
     pub fn new(
-        source: &Contraction,
-        bytes_of: impl Fn(usize) -> usize,
-        is_frozen: impl Fn(usize) -> bool,
-        isa: Isa,
-        threads: usize,
-    ) -> (Self, Option<Packing>) {
-        Self::prepare(source, &bytes_of, &is_frozen, isa, threads)
-    }
-
-    fn prepare(
         source: &Contraction,
         bytes_of: &dyn Fn(usize) -> usize,
         is_frozen: &dyn Fn(usize) -> bool,
+        pack_below: usize,
         isa: Isa,
         threads: usize,
     ) -> (Self, Option<Packing>) {
@@ -178,10 +171,10 @@ impl Product {
         } else if Dots::suit(&groups) {
             (Self(Method::Dots(Dots::new(groups, isa, threads))), None)
         } else if source.dtypes[2] == DType::F32 {
-            let (blocked, packing) = Blocked::new(groups, frozen_bytes, isa, threads);
+            let (blocked, packing) = Blocked::new(groups, frozen_bytes, pack_below, isa, threads);
             (Self(Method::Blocked32(blocked)), packing)
         } else {
-            let (blocked, packing) = Blocked::new(groups, frozen_bytes, isa, threads);
+            let (blocked, packing) = Blocked::new(groups, frozen_bytes, pack_below, isa, threads);
             (Self(Method::Blocked64(blocked)), packing)
         }
     }

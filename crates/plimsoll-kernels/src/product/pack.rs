@@ -261,12 +261,8 @@ impl Packing {
         [counts, self.packer.panel_width, self.offset].into_iter().chain(axes).collect()
     }
 
-    /// Fills `packed`, of [`bytes`](Self::bytes), from the operand's whole buffer.
-    pub fn pack(&self, source: &[u8], packed: &mut [u8]) {
-        self.pack_until(source, packed, &|| false);
-    }
-
-    /// As [`pack`](Self::pack), but it polls `is_stopped`, and returns whether it finished.
+    /// Fills `packed`, of [`bytes`](Self::bytes), from the operand's whole buffer. It polls
+    /// `is_stopped`, and returns whether it finished.
     pub fn pack_until(
         &self,
         source: &[u8],

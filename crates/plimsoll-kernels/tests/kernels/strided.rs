@@ -95,7 +95,8 @@ fn so_is_such_a_contraction() {
         let mut product = product([4, 4, 4], [1, 4]);
         spoil(&mut product);
         assert!(product.check(&|_| 128).expect_err(fault).to_string().contains(fault), "{fault}");
-        let prepare = || Product::new(&product, |_| 128, |_| false, Isa::detect().unwrap(), 1);
+        let prepare =
+            || Product::new(&product, &|_| 128, &|_| false, usize::MAX, Isa::detect().unwrap(), 1);
         assert!(std::panic::catch_unwind(prepare).is_err(), "{fault}");
     }
 }
@@ -138,8 +139,14 @@ fn products_of_any_proportions_poll() {
         product([1, 2048, 4096], [1, 2048]),
         product([1024, 256, 512], [1, 256]),
     ] {
-        let (product, _) =
-            Product::new(&contraction, |_| BYTES, |_| false, Isa::detect().unwrap(), 1);
+        let (product, _) = Product::new(
+            &contraction,
+            &|_| BYTES,
+            &|_| false,
+            usize::MAX,
+            Isa::detect().unwrap(),
+            1,
+        );
         // SAFETY: the buffers are apart, aligned, and of the sizes given.
         assert_polls(&[BYTES, BYTES, BYTES, product.scratch_bytes()], |spans, context| unsafe {
             product.run(spans, context);
@@ -150,7 +157,8 @@ fn products_of_any_proportions_poll() {
 #[test]
 fn packing_polls() {
     let (contraction, bytes) = (product([64, 2048, 1024], [1, 2048]), 4 * 2048 * 1024);
-    let (_, packing) = Product::new(&contraction, |_| bytes, |_| true, Isa::detect().unwrap(), 1);
+    let (_, packing) =
+        Product::new(&contraction, &|_| bytes, &|_| true, usize::MAX, Isa::detect().unwrap(), 1);
     let packing = packing.expect("a frozen matrix is packed");
     assert_polls(&[], |_, context| {
         assert!(!packing.pack_until(

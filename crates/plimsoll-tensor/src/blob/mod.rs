@@ -53,11 +53,29 @@ impl Blob {
         Self::with(Bytes::Buffer(buffer), None)
     }
 
-    /// The most heap bytes that a blob of `len` bytes takes, bookkeeping included. For a derived
+    /// The most memory that a blob of `len` bytes takes, bookkeeping included. For a derived
     /// blob this holds for layouts of up to 16 numbers.
     #[doc(hidden)]
     pub fn footprint(len: usize) -> usize {
-        len.saturating_add(Buffer::ALIGNMENT + store::bookkeeping_bytes(Some(16)))
+        // One that was written a piece at a time has up to a cache line of padding.
+        let bytes = Buffer::footprint(len).max(len.saturating_add(Buffer::ALIGNMENT));
+        bytes.saturating_add(store::bookkeeping_bytes(Some(16)))
+    }
+
+    /// The bytes that dropping its last owner returns to the ledger.
+    #[doc(hidden)]
+    pub fn reserved_bytes(&self) -> usize {
+        let bytes = match &self.0.bytes {
+            Bytes::Buffer(buffer) => buffer.reservation().bytes(),
+            Bytes::Written(written) => written.reservation.bytes(),
+        };
+        bytes + self.0.membership.as_ref().map_or(0, |entry| entry.bookkeeping.bytes())
+    }
+
+    /// How many clones there are, this one included.
+    #[doc(hidden)]
+    pub fn owners(&self) -> usize {
+        self.0.owners.load(Ordering::Relaxed)
     }
 
     /// The same for every clone of this blob, and for no other live blob.

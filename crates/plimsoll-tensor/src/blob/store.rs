@@ -23,7 +23,7 @@ pub(super) struct Membership {
     index: SharedIndex,
     hash: u64,
     derivation: Option<Derivation>,
-    _bookkeeping: Reservation,
+    pub(super) bookkeeping: Reservation,
 }
 
 struct Derivation {
@@ -70,17 +70,19 @@ impl BlobStore {
         layout: &[usize],
         make: impl FnOnce() -> Result<Buffer>,
     ) -> Result<Blob> {
-        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((source.id(), layout));
-        let is_same = |other: &Shared| {
-            let derivation = other.derivation();
-            derivation.is_some_and(|d| d.source.id() == source.id() && *d.layout == *layout)
-        };
-        let known = find(&lock(&self.index), hash, is_same);
-        if let Some(blob) = known {
+        if let Some(blob) = self.find_derived(source, layout) {
             return Ok(blob);
         }
         let derivation = Derivation { source: source.0.identity.clone(), layout: layout.into() };
-        self.join(Bytes::Buffer(make()?), hash, Some(derivation), |other, _| is_same(other))
+        let (bytes, hash) = (Bytes::Buffer(make()?), hash_derivation(source, layout));
+        self.join(bytes, hash, Some(derivation), |other, _| other.is_derived(source, layout))
+    }
+
+    /// What [`derive`](Self::derive) would give without making anything.
+    #[doc(hidden)]
+    pub fn find_derived(&self, source: &Blob, layout: &[usize]) -> Option<Blob> {
+        let hash = hash_derivation(source, layout);
+        find(&lock(&self.index), hash, |other| other.is_derived(source, layout))
     }
 
     fn intern_bytes(&self, bytes: Bytes) -> Result<Blob> {
@@ -100,12 +102,12 @@ impl BlobStore {
     ) -> Result<Blob> {
         // Before the lock: making room may evict a plan, whose blobs then leave this store.
         let needed = bookkeeping_bytes(derivation.as_ref().map(|d| d.layout.len()));
-        let _bookkeeping = self.ledger.reserve(Owner::Constants, needed)?;
+        let bookkeeping = self.ledger.reserve(Owner::Constants, needed)?;
         let mut index = lock(&self.index);
         if let Some(blob) = find(&index, hash, |other| is_same(other, &bytes)) {
             return Ok(blob);
         }
-        let membership = Membership { index: self.index.clone(), hash, derivation, _bookkeeping };
+        let membership = Membership { index: self.index.clone(), hash, derivation, bookkeeping };
         let blob = Blob::with(bytes, Some(membership));
         index.insert(hash, Arc::clone(&blob.0));
         Ok(blob)
@@ -114,6 +116,10 @@ impl BlobStore {
 
 fn find(index: &Index<Arc<Shared>>, hash: u64, is_same: impl Fn(&Shared) -> bool) -> Option<Blob> {
     index.get(hash).filter(|shared| is_same(shared)).find_map(Blob::revive)
+}
+
+fn hash_derivation(source: &Blob, layout: &[usize]) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one((source.id(), layout))
 }
 
 /// Hashes the length and at most about 4 KiB, spread evenly. Equal hashes are compared in full.
@@ -131,6 +137,10 @@ fn hash_sample(bytes: &[u8]) -> u64 {
 impl Shared {
     fn derivation(&self) -> Option<&Derivation> {
         self.membership.as_ref()?.derivation.as_ref()
+    }
+
+    fn is_derived(&self, source: &Blob, layout: &[usize]) -> bool {
+        self.derivation().is_some_and(|d| d.source.id() == source.id() && *d.layout == *layout)
     }
 }
 

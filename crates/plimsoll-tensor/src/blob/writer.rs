@@ -16,7 +16,7 @@ pub struct BlobWriter {
 pub(super) struct Written {
     padded: Vec<u8>,
     start: usize,
-    _reservation: Reservation,
+    pub(super) reservation: Reservation,
 }
 
 const PADDING: usize = Buffer::ALIGNMENT - 1;
@@ -40,7 +40,7 @@ impl BlobWriter {
             // Spare room must not push anything out of a cache, nor be the cause of a refusal.
             let ledger = self.reservation.ledger();
             let free = ledger.limit() - ledger.usage().total();
-            let spare = (len / 8 + PADDING).min(free.saturating_sub(count));
+            let spare = (len / 16 + PADDING).min(free.saturating_sub(count));
             let capacity = needed.saturating_add(spare);
             self.reservation.resize(capacity)?;
             self.bytes.try_reserve_exact(capacity - len).map_err(|_| {
@@ -59,7 +59,7 @@ impl BlobWriter {
         reservation.resize(padded.capacity())?;
         let start = padded.as_ptr().addr().wrapping_neg() % Buffer::ALIGNMENT;
         padded.copy_within(..len, start);
-        Ok(Written { padded, start, _reservation: reservation })
+        Ok(Written { padded, start, reservation })
     }
 }
 

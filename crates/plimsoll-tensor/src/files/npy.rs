@@ -3,19 +3,22 @@
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use super::entry::{Stored, surplus};
-use crate::{DType, Error, Limits, Result, TensorType};
+use crate::{DType, Error, Ledger, Limits, Owner, Result, TensorType};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
 /// All that version 1 allows. Only record types, which are refused anyway, need more.
 const MAX_HEADER_BYTES: usize = u16::MAX as usize;
+/// The most heap that a byte of header takes while it is parsed: `1,` becomes a `usize`, twice.
+const PARSED_PER_BYTE: usize = 20;
 
 /// Reads the header of a file of `len` bytes, and checks that the elements fill the rest.
 pub(super) fn read_file_header(
     file: &mut (impl Read + Seek),
     len: u64,
+    ledger: &Ledger,
     limits: &Limits,
 ) -> Result<Stored> {
-    let stored = read_header(file, len, limits)?;
+    let stored = read_header(file, len, ledger, limits)?;
     let end = stored.header + stored.ty.bytes() as u64;
     if end < len {
         // Calls of `np.save` on one open file leave arrays end to end, and `np.load` gives the
@@ -31,7 +34,12 @@ pub(super) fn read_file_header(
 }
 
 /// Reads the header of an array that has at most `len` bytes in all.
-pub(super) fn read_header(file: &mut dyn Read, len: u64, limits: &Limits) -> Result<Stored> {
+pub(super) fn read_header(
+    file: &mut dyn Read,
+    len: u64,
+    ledger: &Ledger,
+    limits: &Limits,
+) -> Result<Stored> {
     let mut start = [0; 8];
     read_part(file, &mut start)?;
     if !start.starts_with(MAGIC) {
@@ -49,6 +57,7 @@ pub(super) fn read_header(file: &mut dyn Read, len: u64, limits: &Limits) -> Res
         let message = format!("a header of {size} bytes is over the limit of {MAX_HEADER_BYTES}");
         return Err(Error::over_limit(message));
     }
+    let _parsing = ledger.reserve(Owner::Data, size * PARSED_PER_BYTE)?;
     let mut text = vec![0; size];
     read_part(file, &mut text)?;
     let header = (start.len() + size_width + size) as u64;

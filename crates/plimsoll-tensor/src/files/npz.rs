@@ -1,6 +1,6 @@
 //! NumPy's npz format: a zip archive of npy files.
 
-use std::io::{self, BufReader, Read, Seek, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 
 use zip::read::ZipFile;
 use zip::result::ZipError;
@@ -18,6 +18,8 @@ pub(super) const MAGIC: &[u8] = b"PK";
 pub(super) const INFLATER_BYTES: usize = 96 << 10;
 /// What the archive's directory and our entry take for a member with a name of usual length.
 const MEMBER_BYTES: usize = 1024;
+/// What reading any archive takes: the buffers of the reader and of the search for its directory.
+const READER_BYTES: usize = 16 << 10;
 /// Deflate cannot expand its input further than this.
 const MAX_EXPANSION: u64 = 1032;
 
@@ -27,8 +29,11 @@ pub(super) fn read_headers(
     room: &mut Reservation,
     limits: &Limits,
 ) -> Result<Headers> {
+    let bytes_for =
+        |members: usize| members.saturating_mul(MEMBER_BYTES).saturating_add(READER_BYTES);
+    room.resize(bytes_for(most_members(file, file_len)?))?;
     let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
-    room.resize(archive.len().saturating_mul(MEMBER_BYTES))?;
+    room.resize(room.bytes().max(bytes_for(archive.len())))?;
     let mut entries = Vec::with_capacity(archive.len());
     for index in 0..archive.len() {
         let mut member = archive.by_index_raw(index).map_err(damaged)?;
@@ -42,6 +47,19 @@ pub(super) fn read_headers(
         }
     }
     Headers::new(entries, Vec::new())
+}
+
+/// How many members the directory has room for, by the record that ends the file. The zip reader
+/// tells that only once it has the whole directory in memory. An archive that ends in a comment,
+/// which NumPy never writes, gives 0 here and is counted afterwards.
+fn most_members(file: &mut (impl Read + Seek), file_len: u64) -> io::Result<usize> {
+    const SHORTEST_ENTRY: u64 = 46;
+    let mut record = [0; 22];
+    let Some(start) = file_len.checked_sub(record.len() as u64) else { return Ok(0) };
+    file.seek(SeekFrom::Start(start))?;
+    file.read_exact(&mut record)?;
+    let [b'P', b'K', 5, 6, _, _, _, _, _, _, _, _, a, b, c, d, ..] = record else { return Ok(0) };
+    Ok((u64::from(u32::from_le_bytes([a, b, c, d])).min(file_len) / SHORTEST_ENTRY) as usize)
 }
 
 fn locate(
@@ -67,9 +85,14 @@ fn locate(
     }
     let stored = if deflated {
         let _inflater = room.ledger().reserve(crate::Owner::Data, INFLATER_BYTES)?;
-        npy::read_header(&mut flate2::read::DeflateDecoder::new(member), len, limits)?
+        npy::read_header(
+            &mut flate2::read::DeflateDecoder::new(member),
+            len,
+            room.ledger(),
+            limits,
+        )?
     } else {
-        npy::read_header(member, len, limits)?
+        npy::read_header(member, len, room.ledger(), limits)?
     };
     if stored.header + stored.ty.bytes() as u64 != len {
         return Err(Error::invalid(format!("it has more bytes than {} needs", stored.ty)));

@@ -14,7 +14,9 @@ use super::headers::Headers;
 use super::transfer::transfer;
 use super::watched::Watched;
 use super::{npy, npz, safetensors};
-use crate::{DType, Error, ErrorKind, Ledger, Limits, Owner, Reservation, Result, Tensor, Watch};
+use crate::{
+    DType, Demand, Error, ErrorKind, Ledger, Limits, Owner, Reservation, Result, Tensor, Watch,
+};
 
 /// A file on disk or in memory.
 trait ReadSeek: Read + Seek + Send {}
@@ -30,6 +32,7 @@ pub struct TensorFile {
     /// with it a binder that holds one.
     source: Mutex<Box<dyn ReadSeek>>,
     headers: Headers,
+    opening: Demand,
     reservation: Reservation,
 }
 
@@ -83,8 +86,10 @@ impl TensorFile {
             reservation.resize(own + headers.heap_bytes())?;
             Ok(headers)
         };
-        let headers = read().map_err(|error: Error| error.at(path.display()))?;
-        Ok(Self { path: path.to_owned(), source: Mutex::new(source), headers, reservation })
+        let (headers, opening) = Demand::of(&mut read);
+        let headers = headers.map_err(|error: Error| error.at(path.display()))?;
+        let (path, source) = (path.to_owned(), Mutex::new(source));
+        Ok(Self { path, source, headers, opening, reservation })
     }
 
     /// The path that was opened.
@@ -117,6 +122,20 @@ impl TensorFile {
     #[doc(hidden)]
     pub fn bytes(&self) -> usize {
         self.reservation.bytes()
+    }
+
+    /// What opening it asked of the ledger.
+    #[doc(hidden)]
+    pub fn opening(&self) -> Demand {
+        self.opening
+    }
+
+    /// The most that reading one of its tensors takes, beside the tensor.
+    #[doc(hidden)]
+    pub fn reading_bytes(&self) -> usize {
+        let members = self.entries().iter().filter_map(|entry| entry.stored.as_ref().ok()?.member);
+        let is_compressed = members.into_iter().any(|member| member.deflated_len.is_some());
+        if is_compressed { npz::INFLATER_BYTES } else { 0 }
     }
 
     /// Reads a tensor.
@@ -265,7 +284,7 @@ fn read_headers(
         safetensors::read_headers(source, len, room, limits)
     } else if start.starts_with(npy::MAGIC) {
         let key = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        let stored = Ok(npy::read_file_header(source, len, limits)?);
+        let stored = Ok(npy::read_file_header(source, len, room.ledger(), limits)?);
         Headers::new(vec![Entry { key, stored }], Vec::new())
     } else if start.starts_with(npz::MAGIC) {
         npz::read_headers(source, len, room, limits)

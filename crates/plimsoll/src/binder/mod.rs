@@ -4,13 +4,15 @@ mod resolve;
 
 use plimsoll_exec::{Backend, Request, Storage};
 use plimsoll_tensor::files::TensorFile;
-use plimsoll_tensor::{DYNAMIC, Element, Error, Owner, Result, Tensor, TensorType};
+use plimsoll_tensor::{
+    Allowance, DYNAMIC, Demand, Element, Error, Owner, Result, Tensor, TensorType,
+};
 
 use self::resolve::Resolved;
 use crate::deadline::Deadline;
 use crate::executor::Executor;
 use crate::inspection::Inspection;
-use crate::matching::{Matcher, Role};
+use crate::matching::{Matcher, Role, port_tables};
 use crate::program::Program;
 use crate::signature::Key;
 use crate::weights::Weights;
@@ -51,6 +53,11 @@ pub struct Binder<'a> {
     requests: Vec<Request>,
     has_arena: bool,
     mistake: Option<Error>,
+    /// What the files that the caller keeps open have asked of the ledger.
+    open_files: Demand,
+    /// The most that reading a tensor from one of them takes, beside the tensor.
+    reading_bytes: usize,
+    tables: Allowance,
 }
 
 /// What the user has said of one argument or result.
@@ -75,17 +82,27 @@ impl Program {
 
 impl<'a> Binder<'a> {
     fn new(program: Program) -> Self {
+        // With no room for its tables it has none, and a mistake, so no setting looks for them.
+        let (tables, mistake) = match port_tables(&program) {
+            Ok(tables) => (tables, None),
+            Err(error) => (Allowance::new(program.runtime().ledger(), Owner::Plans), Some(error)),
+        };
+        let [arguments, results] = [program.arguments(), program.results()]
+            .map(|ports| if mistake.is_none() { ports.len() } else { 0 });
         Self {
             inputs: Vec::new(),
             cast: false,
             deadline: None,
             weights: Vec::new(),
             backend: Backend::default(),
-            arguments: program.arguments().iter().map(|_| Setting::default()).collect(),
-            results: program.results().iter().map(|_| Setting::default()).collect(),
-            requests: vec![Request::Write; program.results().len()],
+            arguments: (0..arguments).map(|_| Setting::default()).collect(),
+            results: (0..results).map(|_| Setting::default()).collect(),
+            requests: vec![Request::Write; results],
             has_arena: true,
-            mistake: None,
+            mistake,
+            open_files: Demand::default(),
+            reading_bytes: 0,
+            tables,
             program,
         }
     }
@@ -215,13 +232,14 @@ impl<'a> Binder<'a> {
 
     /// Says what the executor would hold, without allocating it or packing any weight.
     pub fn inspect(self) -> Result<Inspection> {
-        let Resolved { planning, placement, .. } = self.resolve()?;
-        Inspection::new(&placement.runtime, &planning.draft(&*planning.module()?)?)
+        let Resolved { planning, placement, open_files, inputs: _inputs } = self.resolve()?;
+        Inspection::new(planning, &placement, open_files)
     }
 
     /// The type of each result, as `jax.eval_shape` gives it. Nothing is planned.
     pub fn result_types(self) -> Result<Vec<TensorType>> {
-        let module = self.resolve()?.planning.module()?;
+        let resolved = self.resolve()?;
+        let module = resolved.planning.module()?;
         Ok(module.results().map(|(_, ty)| ty.clone()).collect())
     }
 
@@ -293,9 +311,11 @@ impl<'a> Executor<'a> {
 }
 
 impl Matcher {
-    /// Gives `binder` the shape of every tensor that found an argument.
+    /// Gives `binder` the shape of every tensor that found an argument, and tells it of the files,
+    /// which stay open until their tensors have been read.
     #[doc(hidden)]
     pub fn give_shapes<'a>(&self, mut binder: Binder<'a>) -> Binder<'a> {
+        (binder.open_files, binder.reading_bytes) = (self.opening(), self.reading_bytes());
         for (index, (_, tensor)) in self.arguments().enumerate() {
             // A batch of data is shorter than its file, and the trainer gives its shape.
             if let Some(tensor) = tensor.filter(|tensor| tensor.role != Role::Data) {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use plimsoll_exec::{Bindings, Request, Storage};
 use plimsoll_tensor::files::Entry;
-use plimsoll_tensor::{Error, Owner, Result};
+use plimsoll_tensor::{Demand, Error, Owner, Result};
 
 use super::Binder;
 use crate::executor::Placement;
@@ -20,7 +20,9 @@ pub(super) struct Resolved<'a> {
     pub(super) planning: Planning,
     pub(super) placement: Placement<'a>,
     /// The files of inputs, if there are any.
-    inputs: Option<Matcher>,
+    pub(super) inputs: Option<Matcher>,
+    /// What those, and the files that the caller keeps open, have asked of the ledger.
+    pub(super) open_files: Demand,
 }
 
 /// A set of weights or a file of inputs, and its keys that find no argument.
@@ -36,14 +38,14 @@ impl<'a> Binder<'a> {
         let wrong_file = self.wrong_file();
         let resolved = self.resolve();
         // With the wrong file, a symbolic weight also lacks its shape, but that is not the cause.
-        let Resolved { planning, mut placement, inputs } = match (resolved, wrong_file) {
+        let Resolved { planning, mut placement, inputs, .. } = match (resolved, wrong_file) {
             (Err(_), Some(error)) => return Err(error),
             (Ok(resolved), Some(error)) if resolved.placement.unset.contains(&true) => {
                 return Err(error);
             }
             (resolved, _) => resolved?,
         };
-        let prepared = planning.prepare()?;
+        let prepared = planning.prepare(&placement)?;
         // Packing the weights is the peak of a bind, so inputs are read after it.
         if let Some(mut inputs) = inputs {
             for (tensor, name) in inputs.names_with_role(Role::Input) {
@@ -91,7 +93,7 @@ impl<'a> Binder<'a> {
             }
         }
 
-        let Self { program, weights, backend, mut requests, deadline, .. } = self;
+        let Self { program, weights, backend, mut requests, deadline, tables, .. } = self;
         let frozen = frozen_arguments(&program, &weights)?;
         let (mut shapes, mut unset, mut bindings) = (Vec::new(), Vec::new(), Bindings::default());
         let mut renumbered = vec![None; frozen.len()];
@@ -131,9 +133,14 @@ impl<'a> Binder<'a> {
             bindings = bindings.without_arena();
         }
         let (runtime, key) = (program.runtime().clone(), PlanKey { shapes, backend, requests });
+        let open_files =
+            inputs.iter().fold(self.open_files, |so_far, files| so_far.then(files.opening()));
+        let reading_bytes =
+            inputs.iter().map(Matcher::reading_bytes).fold(self.reading_bytes, usize::max);
         Ok(Resolved {
+            open_files,
             planning: Planning { program, weights, key, deadline },
-            placement: Placement { runtime, bindings, unset: unset.into() },
+            placement: Placement { runtime, bindings, unset: unset.into(), reading_bytes, tables },
             inputs,
         })
     }
@@ -142,7 +149,7 @@ impl<'a> Binder<'a> {
         if self.inputs.is_empty() {
             return Ok(None);
         }
-        let mut matcher = Matcher::new(&self.program, self.cast, self.deadline.as_ref());
+        let mut matcher = Matcher::new(&self.program, self.cast, self.deadline.as_ref())?;
         matcher.add_frozen(&frozen_arguments(&self.program, &self.weights)?)?;
         for (index, setting) in self.arguments.iter().enumerate() {
             if setting.storage.is_some() {

@@ -201,6 +201,7 @@ impl TrainerBuilder {
         self.recipe.check()?;
         let (runtime, deadline) = (self.program.runtime().clone(), self.deadline.take());
         let watch = deadline::watch(deadline.as_ref());
+        let _tables = matching::port_tables(&self.program)?;
         let (mut matcher, left_over) = self.match_arguments(deadline.as_ref())?;
         let paired = pair_results(&self.program, &matcher)?;
         let model = self.program.fingerprint(&frozen_arguments(&self.program, &self.weights)?);
@@ -255,7 +256,7 @@ impl TrainerBuilder {
     fn match_arguments(&mut self, deadline: Option<&Deadline>) -> Result<(Matcher, Vec<Box<str>>)> {
         let (arguments, mut left_over) = (self.program.arguments(), Vec::new());
         let mut note = |key: &str, file: &str| left_over.push(format!("`{key}` in {file}").into());
-        let mut matcher = Matcher::new(&self.program, self.cast, deadline);
+        let mut matcher = Matcher::new(&self.program, self.cast, deadline)?;
         matcher.add_frozen(&frozen_arguments(&self.program, &self.weights)?)?;
         // A binder would refuse weights that freeze nothing. Here `require_all` finds any harm.
         self.weights.retain(|set| {
