@@ -403,8 +403,10 @@ fn mistakes_are_named_before_the_first_step() {
 
 #[test]
 fn the_bound_is_what_the_runtime_holds_and_all_is_returned() {
+    // Enough that the trainer holds more than loading its program takes.
+    const SNAPSHOTS: usize = 300;
     let bench = Bench::new();
-    let trainer = bench.builder("loss.mlir").snapshots(3).data_budget(0).bind().unwrap();
+    let trainer = bench.builder("loss.mlir").snapshots(SNAPSHOTS).data_budget(0).bind().unwrap();
     let (idle, held) = (bench.runtime.idle_bytes(), bench.runtime.usage().total());
     assert!(held - idle <= trainer.bound_bytes(), "{held} held, {} stated", trainer.bound_bytes());
     drop(trainer);
@@ -412,6 +414,6 @@ fn the_bound_is_what_the_runtime_holds_and_all_is_returned() {
 
     let runtime = Runtime::builder().threads(1).memory_limit(held - 1).build().unwrap();
     let bench = Bench { runtime, ..bench };
-    let refused = bench.builder("loss.mlir").snapshots(3).data_budget(0).bind();
+    let refused = bench.builder("loss.mlir").snapshots(SNAPSHOTS).data_budget(0).bind();
     assert_eq!(refused.unwrap_err().kind(), ErrorKind::OverLimit);
 }

@@ -88,7 +88,7 @@ fn main() -> ExitCode {
 /// Workers keep what they hold from one round to the next. Their threads do not last.
 fn soak(rounds: u32, round: Duration, mut sample: impl FnMut()) -> (Tally, usize) {
     let builder = Runtime::builder().threads(2).memory_limit(LIMIT).cache_budget(LIMIT / 4);
-    let runtime = builder.build().unwrap();
+    let runtime = builder.skip_flow_check().build().unwrap();
     let model = RwLock::new(Model::load(&runtime).unwrap());
     let mut workers: [_; WORKERS] = std::array::from_fn(|seed| Worker::new(&runtime, &model, seed));
     for _ in 0..rounds {

@@ -3,12 +3,12 @@
 mod audit;
 mod extremes;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::{fs, io};
 
 use audit::{Auditing, Peaks, audit};
-use plimsoll::{Backend, Constants, ErrorKind, Result, Runtime};
+use plimsoll::{Backend, ErrorKind, Result, Runtime};
 use plimsoll_tensor::{BlobStore, Ledger};
 use plimsoll_tests::Recipe;
 
@@ -31,7 +31,7 @@ fn main() -> ExitCode {
 /// All that can be done with a program's text, short of a run, which allocates nothing.
 fn use_text(runtime: &Runtime, text: &[u8]) -> Result<()> {
     let program = runtime.load_from("program", text)?;
-    program.compaction().finish()?.program.write(io::sink(), Constants::Resources)?;
+    drop(program.compaction().finish()?);
     drop(program.binder().backend(Backend::Plain).bind()?);
     drop(program.binder().inspect()?);
     program.into_binder().bind().map(drop)

@@ -22,7 +22,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("exec", &["kernels"]),
     ("optim", &["tensor"]),
     ("plimsoll", &["cache", "decode", "compact", "exec", "optim"]),
-    ("cli", &["plimsoll", "gauge"]),
+    ("cli", &["plimsoll"]),
 ];
 
 /// The groups of top-level modules that may import each other in a circle. Any other circle is a
@@ -114,6 +114,6 @@ mod tests {
         assert!(may_use("exec", "sync"));
         assert!(!may_use("ir", "decode"));
         assert!(!may_use("compact", "kernels"));
-        assert!(!may_use("plimsoll", "gauge"));
+        assert!(!may_use("cache", "gauge"));
     }
 }

@@ -33,14 +33,14 @@ fn weights_that_do_not_fit_are_counted_from_their_shapes() {
 
 #[test]
 fn load_bytes_is_the_limit_that_a_run_needs() {
-    let sandbox = Sandbox::new();
-    for call in [crate::sandbox::AFFINE.to_owned(), crate::run::heads(&sandbox).to_owned()] {
+    let (small, large) = (Sandbox::new(), Sandbox::new());
+    for (sandbox, call) in [(&small, crate::sandbox::AFFINE), (&large, crate::run::heads(&large))] {
         let needed = bytes(&sandbox.report(&format!("inspect {call}")), "load_bytes");
         let under = |limit: u64| format!("{call} --memory-limit {limit}");
         sandbox.report(&format!("run {}", under(needed)));
         sandbox.refuses(&format!("run {}", under(needed * 9 / 10)), "over_limit", &["are needed"]);
         let fits = |limit| sandbox.report(&format!("inspect {}", under(limit)))["fits"].clone();
-        assert_eq!([fits(2 * needed), fits(needed - 1)], [true, false]);
+        assert_eq!([fits(needed), fits(needed - 1)], [true, false]);
     }
 }
 

@@ -51,8 +51,10 @@ impl Lowering<'_, '_> {
         updated: usize,
         types: &[&TensorType],
     ) -> Result<Call> {
-        let inputs =
-            operands[updated..].iter().map(|input| self.dense(input)).collect::<Result<_>>()?;
+        let mut inputs = Vec::with_capacity(operands.len() - updated);
+        for input in &operands[updated..] {
+            inputs.push(self.dense(input)?);
+        }
         let mut outputs = Vec::with_capacity(types.len());
         for (position, &ty) in types.iter().enumerate() {
             let output = self.temporary(ty.clone());

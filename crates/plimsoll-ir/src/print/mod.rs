@@ -13,16 +13,10 @@ use std::fmt;
 use std::io::{BufWriter, Write};
 
 use hashbrown::{HashMap, HashSet};
-use plimsoll_tensor::{Allowance, Blob, BlobId, Error, Owner, Result, Watch};
+use plimsoll_tensor::{Blob, BlobId, Error, Result, Watch};
 
 use self::syntax::{Quoted, Symbol, Type, commas};
 use crate::{Module, OriginId, Port, Region, RegionId, ValueId, Values};
-
-/// The output is written in pieces of this size.
-const BUFFER_BYTES: usize = 32 << 10;
-/// The most that the printer keeps for each region, blob and line of Python: a name or a number, in
-/// a vector and in a hash table.
-const NUMBERED_BYTES: usize = 256;
 
 /// Where the data of large constants goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,17 +45,9 @@ impl Module {
         constants: Constants,
         watch: &Watch,
     ) -> Result<()> {
-        let blobs = self
-            .nodes
-            .iter()
-            .filter(|node| matches!(&node.op, crate::Op::Constant(c) if c.blob().is_some()));
-        let numbered = self.regions.len() + self.origins.len() + blobs.count();
-        let tables = self.values.len() * Allowance::hashed::<(ValueId, usize)>();
-        let bytes = BUFFER_BYTES + tables + numbered * NUMBERED_BYTES;
-        let _tables = Allowance::of(self.ledger(), Owner::Programs, bytes)?;
         let mut printer = Printer {
             module: self,
-            out: BufWriter::with_capacity(BUFFER_BYTES, out),
+            out: BufWriter::with_capacity(64 * 1024, out),
             constants,
             watch,
             symbols: Vec::new(),
