@@ -5,6 +5,9 @@ use plimsoll_ir::Module;
 use plimsoll_sync::Pool;
 use plimsoll_tensor::{BlobStore, Buffer, Ledger, Owner, Result, Tensor};
 
+/// Poisoning looks at the whole arena around each kernel, which is too slow for the largest programs.
+const MOST_POISONED_OPS: usize = 4000;
+
 /// The default options, but for these. With no `isa`, the CPU's best is used.
 pub fn options(backend: Backend, threads: usize, isa: Option<Isa>) -> PlanOptions {
     let mut options = PlanOptions::default();
@@ -12,13 +15,16 @@ pub fn options(backend: Backend, threads: usize, isa: Option<Isa>) -> PlanOption
     options
 }
 
-/// An executor with its own ledger and copy of `inputs`, of a plan that the checker has passed.
+/// An executor with its own ledger and copy of `inputs`, of a plan that the checker has passed. With
+/// debug assertions its arena is poisoned, so that a kernel that strays is caught.
 pub fn bind(
     module: &Module,
     inputs: &[Tensor],
     options: &PlanOptions,
 ) -> Result<Executor<'static>> {
-    let (draft, store) = (Draft::new(module, options)?, BlobStore::new(Ledger::unlimited()));
+    let mut options = options.clone();
+    options.poison = module.op_count() <= MOST_POISONED_OPS;
+    let (draft, store) = (Draft::new(module, &options)?, BlobStore::new(Ledger::unlimited()));
     draft.check()?;
     let mut bindings = Bindings::default();
     for (index, input) in inputs.iter().enumerate() {

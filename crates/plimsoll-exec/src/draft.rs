@@ -98,6 +98,8 @@ impl Draft {
             verify::check_flow(&graph, Watch::never()).expect("the planner is right");
         }
         let code = code?;
+        #[cfg(debug_assertions)]
+        let code = if options.poison { code.poisoned(&graph, &timeline) } else { code };
         budget.begin(&graph)?;
         budget.keep(code_bytes(&code))?;
         budget.charge(timeline.table_bytes())?;

@@ -72,4 +72,8 @@ pub struct PlanOptions {
     /// Leaves out the check of a plan's flow that debug assertions add. No limit counts its tables.
     #[doc(hidden)]
     pub skips_flow_check: bool,
+    /// For tests: whether a run looks for kernels that stray outside their operands. That is slow,
+    /// and makes the plan larger. Without debug assertions it does nothing.
+    #[doc(hidden)]
+    pub poison: bool,
 }

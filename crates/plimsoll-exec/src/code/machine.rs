@@ -148,9 +148,28 @@ impl<'a> Machine<'a> {
                     let index = self.load(*index).min(branches.len() as Scalar - 1);
                     self.run(&branches[index as usize])?;
                 }
+                #[cfg(debug_assertions)]
+                Step::Poisoned(poisoned) => self.poisoned(poisoned)?,
             }
         }
         Ok(())
+    }
+
+    #[cfg(debug_assertions)]
+    fn poisoned(&mut self, poisoned: &super::poison::Poisoned) -> Result<()> {
+        use super::poison::{POISON, hash};
+
+        for span in self.operands(&poisoned.dead) {
+            // SAFETY: it is in the arena, and no kernel is running, since this is in no region.
+            unsafe { span.bytes_mut() }.fill(POISON);
+        }
+        let unwritten = self.operands(&poisoned.unwritten);
+        // SAFETY: likewise.
+        let look = || unwritten.iter().fold(0, |sum, span| hash(sum, unsafe { span.bytes() }));
+        let before = look();
+        let outcome = self.run(slice::from_ref(&poisoned.step));
+        assert!(look() == before, "{} wrote outside its results and its scratch", poisoned.task);
+        outcome
     }
 
     #[inline(never)]

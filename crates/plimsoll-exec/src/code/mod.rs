@@ -5,6 +5,8 @@
 
 mod assemble;
 mod machine;
+#[cfg(debug_assertions)]
+mod poison;
 
 use std::ops::Range;
 
@@ -48,6 +50,8 @@ enum Step {
     ScalarWhile(Box<WhileStep<Scalars>>),
     /// The branches, and the extent of the index.
     Case(Box<[Steps]>, usize),
+    #[cfg(debug_assertions)]
+    Poisoned(Box<poison::Poisoned>),
 }
 
 /// Consecutive scalar tasks and small copies, which run with no set-up between them.
