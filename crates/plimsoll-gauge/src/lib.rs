@@ -49,9 +49,11 @@
 // - `gauge` repeats a cycle and reads the live bytes after each one.
 // - `verdict` decides from those samples whether they grow.
 // - `report` compares the verdict with the run's `promises`, and puts the outcome in words.
+// - `coverage` tells a coverage build which cycles are warm.
 // - `profile` is the optional part: dhat, the source lines to blame, and the test harness.
 
 mod counting;
+mod coverage;
 mod gauge;
 #[cfg(feature = "profile")]
 mod profile;

@@ -73,6 +73,16 @@ impl Verdict {
         }
         Self::Plateau { highest_bytes: Extremes::of(samples).max }
     }
+
+    /// For a few cycles that each did the same work. There is no noise, so any rise is growth.
+    pub(crate) fn of_equal_cycles(samples: &[usize]) -> Self {
+        let (all, steps) = (Extremes::of(samples), samples.len() - 1);
+        match samples[steps].saturating_sub(samples[0]) {
+            0 if all.min == all.max => Self::Flat,
+            0 => Self::Plateau { highest_bytes: all.max },
+            rise => Self::Growing { bytes_per_cycle: rise as f64 / steps as f64 },
+        }
+    }
 }
 
 /// Finds a leak that is larger than the noise around it: all of `late` is above all of `early`.

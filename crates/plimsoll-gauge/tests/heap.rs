@@ -14,6 +14,7 @@ plimsoll_gauge::heap_tests![
     a_leak_in_the_set_up_is_not_returned,
     a_rare_allocation_is_not_quiet,
     a_reused_buffer_is_flat_and_quiet,
+    three_equal_cycles_show_a_lost_byte_and_a_doubling_vector,
     sections_are_measured_exactly,
     sections_see_other_threads,
     a_leaked_mapping_is_caught_at_its_full_size,
@@ -88,6 +89,17 @@ fn a_reused_buffer_is_flat_and_quiet() {
         buffer.push(cycle);
     });
     review!(report.assert_bounded());
+}
+
+fn three_equal_cycles_show_a_lost_byte_and_a_doubling_vector() {
+    let gauge = || Gauge::new("equal cycles").deterministic();
+    let (line, lose) = (line!(), |_: &mut (), _| mem::forget(black_box(Box::new(0_u8))));
+    assert_blames(&gauge().run(|| (), lose), "growing by 1.00 bytes a cycle", line);
+    for pushes in [2, 5, 33] {
+        let push = |log: &mut Vec<usize>, _| (0..pushes).for_each(|entry| log.push(entry));
+        assert!(gauge().run(Vec::new, push).failure().is_some(), "{pushes} pushes a cycle");
+    }
+    gauge().run(|| (), |(), _| drop(black_box(vec![0_u8; 100]))).assert_bounded();
 }
 
 fn sections_are_measured_exactly() {
