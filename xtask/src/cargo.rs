@@ -96,6 +96,16 @@ pub(crate) fn build(workspace: &Workspace, step: Step) -> Result<(Outcome, Vec<E
 }
 
 impl Executable<'_> {
+    /// Whether it is a heap test of the product. The gauge's own leak on purpose, and need dhat.
+    pub(crate) fn is_memory_proof(&self) -> bool {
+        self.target.name == "heap" && self.package.short_name() != "gauge"
+    }
+
+    /// Runs a heap test by the allocator's counters, which give dhat's verdicts several times sooner.
+    pub(crate) fn step_without_dhat(&self, stage: &str) -> Step {
+        self.step(stage).setting("GAUGE_NO_DHAT", "1")
+    }
+
     /// Runs the check in the folder and with the variables that `cargo test` would give it.
     pub(crate) fn step(&self, stage: &str) -> Step {
         let (name, kind) = (&self.target.name, self.target.kind());

@@ -108,6 +108,8 @@ impl<'a> Fuzzer<'a> {
             .arg(corpus)
             .args(self.workspace.root.join(&seeds).exists().then_some(&seeds))
             .args(["--", &format!("-max_total_time={seconds}"), "-timeout=60"])
+            // An input that is quick is mutated more often than one that is slow.
+            .arg("-entropic_scale_per_exec_time=1")
             .args(["-print_final_stats=1", "-verbosity=0"])
             .args(flags)
             .repeat_with(format!("{again} --time {seconds}s"))

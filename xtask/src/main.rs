@@ -2,7 +2,8 @@
 //!
 //! This is an ordinary program, which `.cargo/config.toml` gives an alias. Each command has a module
 //! of its name. They share [`workspace`] (what cargo knows of the crates), [`step`] (running one
-//! command as a check), [`cargo`] (building tests) and [`tools`] (installing cargo subcommands).
+//! command as a check), [`cargo`] (building tests), [`tools`] (installing cargo subcommands) and
+//! [`shipped`] (the product's functions).
 #![forbid(unsafe_code)]
 
 mod api;
@@ -11,6 +12,9 @@ mod cargo;
 mod conformance;
 mod fuzz;
 mod heap;
+mod plant;
+mod reach;
+mod shipped;
 mod soak;
 mod step;
 mod svg;
@@ -37,6 +41,10 @@ enum Task {
     Fuzz(fuzz::Options),
     /// Plot live bytes by cycle on one HTML page, or review changed snapshots
     Heap(heap::Options),
+    /// List the shipped functions that no heap test enters in a warm cycle. Needs LLVM's tools
+    Reach,
+    /// Put leaks into a copy of the shipped code, and see which of them the heap tests catch
+    Plant(plant::Options),
     /// Time plimsoll beside XLA on the CPU. Needs Linux and Python 3
     Bench(bench::Options),
     /// Run a folder of StableHLO's self-checking files on both backends
@@ -46,6 +54,9 @@ enum Task {
 }
 
 fn main() -> ExitCode {
+    if let Some(code) = reach::wrap_rustc() {
+        return code;
+    }
     let task = Task::parse();
     let outcome = Workspace::load().and_then(|workspace| match task {
         Task::Verify(options) => verify::run(&workspace, &options),
@@ -53,6 +64,8 @@ fn main() -> ExitCode {
         Task::Fuzz(options) => fuzz::run(&workspace, &options),
         Task::Bench(options) => bench::run(&workspace, &options),
         Task::Heap(options) => heap::run(&workspace, &options),
+        Task::Reach => reach::run(&workspace),
+        Task::Plant(options) => plant::run(&workspace, &options),
         Task::Soak(options) => soak::run(&workspace, &options),
         Task::Conformance(options) => conformance::run(&workspace, &options),
     });

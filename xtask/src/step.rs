@@ -93,22 +93,29 @@ impl Step {
 
     /// Runs the command and prints its line. A check that fails is an `Ok` outcome that did not
     /// pass; an `Err` means that the command could not be started.
-    pub(crate) fn run(mut self) -> Result<Outcome> {
+    pub(crate) fn run(self) -> Result<Outcome> {
         print!("{:<60}", self.label);
         io::stdout().flush()?;
-        let start = Instant::now();
-        let passed =
-            self.execute(start).with_context(|| format!("cannot run `{}`", self.repeat))?;
+        let (start, log) = (Instant::now(), self.log.clone());
+        let Outcome { passed, output, repeat } = self.run_quietly()?;
         let word = if passed { "ok" } else { "FAILED" };
         println!(" {word:<6} {:>6.1} s", start.elapsed().as_secs_f64());
-        let output = String::from_utf8_lossy(&fs::read(&self.log)?).into_owned();
         if !passed {
             let mut lines: Vec<_> = output.lines().filter(|line| !is_bookkeeping(line)).collect();
             drop_successes(&mut lines);
             let shown = &lines[lines.len().saturating_sub(LINES_SHOWN)..];
             shown.iter().for_each(|line| println!("  | {line:.400}"));
-            println!("  whole output: {}\n  to repeat:    {}\n", self.log.display(), self.repeat);
+            println!("  whole output: {}\n  to repeat:    {repeat}\n", log.display());
         }
+        Ok(Outcome { passed, output, repeat })
+    }
+
+    /// Runs a command that may be meant to fail, and prints nothing.
+    pub(crate) fn run_quietly(mut self) -> Result<Outcome> {
+        let passed = self
+            .execute(Instant::now())
+            .with_context(|| format!("cannot run `{}`", self.repeat))?;
+        let output = String::from_utf8_lossy(&fs::read(&self.log)?).into_owned();
         Ok(Outcome { passed, output, repeat: self.repeat })
     }
 

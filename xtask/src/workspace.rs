@@ -60,7 +60,8 @@ impl Workspace {
         Ok(workspace)
     }
 
-    fn read(folder: &Path) -> Result<Self> {
+    /// The workspace in `folder`, without its fuzz targets.
+    pub(crate) fn read(folder: &Path) -> Result<Self> {
         let output = Command::new("cargo")
             .current_dir(folder)
             .args(["metadata", "--no-deps", "--format-version=1"])
