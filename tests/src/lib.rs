@@ -13,15 +13,22 @@
 //! ```
 #![forbid(unsafe_code)]
 
+mod attempt;
+pub mod cases;
 mod compare;
 mod copier;
+mod equations;
 mod generate;
 mod interpret;
+mod mutate;
 pub mod process;
 mod run;
 
+pub use attempt::attempt;
 pub use compare::{assert_same_bits, real_value};
 pub use copier::Copier;
-pub use generate::{Recipe, Sample, awkward_inputs, is_exact, recipes};
+pub use equations::equations;
+pub use generate::{Recipe, Sample, awkward_inputs, elementwise_ops, is_exact, noise, recipes};
 pub use interpret::{interpret, to_tensor};
+pub use mutate::mutate;
 pub use run::{bind, options, result, run};

@@ -7,26 +7,8 @@ use std::path::{Path, PathBuf};
 use plimsoll_compact::Compactor;
 use plimsoll_decode::Decoder;
 use plimsoll_exec::{Backend, evaluate};
-use plimsoll_tensor::files::TensorFile;
 use plimsoll_tensor::{BlobStore, Error, Ledger, Limits, Result, Tensor};
-use plimsoll_tests::{real_value, run};
-
-/// Every program under `folder`.
-fn programs(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let within = |path: PathBuf| match path.is_dir() {
-        true => programs(&path),
-        false => {
-            Vec::from_iter(path.file_prefix().is_some_and(|stem| stem == "program").then_some(path))
-        }
-    };
-    paths.flat_map(within).collect()
-}
-
-fn read(path: &Path, keys: impl Iterator<Item = String>) -> Result<Vec<Tensor>> {
-    let mut file = TensorFile::open(path, &Ledger::unlimited(), &Limits::default())?;
-    keys.map(|key| file.read(file.find(&key).ok_or_else(|| Error::invalid(key))?)).collect()
-}
+use plimsoll_tests::{cases, real_value, run};
 
 /// Integers must match exactly, complex numbers part by part, and NaN matches NaN.
 fn compare(found: &Tensor, expected: &Tensor, [relative, absolute]: [f64; 2]) -> Result<()> {
@@ -54,13 +36,7 @@ fn check(program: &Path, backend: Backend) -> Result<()> {
     let decoded = Decoder::new(&store, &limits).decode("program", fs::File::open(program)?)?;
     let module = Compactor::new(&store, &limits, &evaluate).compact(&decoded)?;
 
-    let keys = module.arguments().map(|(port, _)| match port.position {
-        Some(position) => format!("arg{position}"),
-        None => port.name.to_string(),
-    });
-    let inputs = read(&program.with_file_name("inputs.safetensors"), keys)?;
-    let keys = (0..module.results().len()).map(|position| format!("result{position}"));
-    let expected = read(&program.with_file_name("expected.safetensors"), keys)?;
+    let (inputs, expected) = (cases::inputs(program, &module)?, cases::expected(program, &module)?);
     let case: serde_json::Value =
         serde_json::from_slice(&fs::read(program.with_file_name("case.json"))?).unwrap();
     let tolerance = ["rtol", "atol"].map(|key| case[key].as_f64().unwrap());
@@ -76,8 +52,8 @@ fn check(program: &Path, backend: Backend) -> Result<()> {
 }
 
 fn check_all(backend: Backend) {
-    let own = || Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance/cases");
-    let programs = programs(&std::env::var_os("PLIMSOLL_CASES").map_or_else(own, PathBuf::from));
+    let folder = std::env::var_os("PLIMSOLL_CASES").unwrap_or_else(|| cases::FOLDER.into());
+    let programs = cases::programs(Path::new(&folder));
     assert!(!programs.is_empty(), "there are no cases");
     let failure = |program: &PathBuf| {
         check(program, backend).err().map(|error| format!("{}: {error}\n", program.display()))

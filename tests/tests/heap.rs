@@ -1,6 +1,8 @@
-//! Thirteen kinds of leak that other ML runtimes have had, each tried on the public library.
+//! Heap tests that cross crates: thirteen kinds of leak that other ML runtimes have had, each tried on
+//! the public library, and sweeps that take all the shipped code through the gauge.
 
 mod leaks;
+mod sweeps;
 
 use leaks::{caches, lifetimes, resources, training};
 
@@ -18,4 +20,23 @@ plimsoll_gauge::heap_tests![
     caches::reclamation_is_deferred,
     lifetimes::values_with_no_consumer_stay,
     resources::the_allocator_keeps_freed_memory,
+    sweeps::texts::decoding_every_case,
+    sweeps::texts::rewriting_every_case,
+    sweeps::texts::rare_texts,
+    sweeps::texts::damaged_jaxprs,
+    sweeps::texts::damaged_stablehlo,
+    sweeps::programs::conformance_cases,
+    sweeps::programs::rare_kernels,
+    sweeps::programs::listings_and_refusals,
+    sweeps::programs::small_generated_programs,
+    sweeps::programs::large_generated_programs,
+    sweeps::programs::every_elementwise_op_on_every_type,
+    sweeps::files::reading,
+    sweeps::files::other_kinds_of_file,
+    sweeps::files::writing,
+    sweeps::library::serving,
+    sweeps::library::refusals,
+    sweeps::library::every_limit,
+    sweeps::training::training_and_resuming,
+    sweeps::training::refusals,
 ];

@@ -1,13 +1,14 @@
 //! Holds both backends to the reference ops, which share no code with them.
 
 use plimsoll_exec::{Backend, Isa};
-use plimsoll_ir::op::{BinaryOp, Comparison, Direction, Elementwise, UnaryOp};
+use plimsoll_ir::op::{BinaryOp, Elementwise};
 use plimsoll_ir::{Builder, Module, Op};
 use plimsoll_kernels::reference::{Array, Value};
 use plimsoll_sync::Subnormals;
 use plimsoll_tensor::{BlobStore, Complex64, DType, Kind, Ledger, Limits, Tensor, TensorType};
 use plimsoll_tests::{
-    Sample, assert_same_bits, bind, interpret, is_exact, options, recipes, result, to_tensor,
+    Sample, assert_same_bits, bind, elementwise_ops, interpret, is_exact, options, recipes, result,
+    to_tensor,
 };
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -141,22 +142,6 @@ fn an_infinite_weight_over_padding_or_a_hole_gives_nan() {
         }
     }
     assert!(nans > 0);
-}
-
-fn elementwise_ops() -> Vec<Elementwise> {
-    use Direction::*;
-    let mut ops = Vec::from_iter(UnaryOp::ALL.iter().map(|&op| op.into()));
-    ops.extend(BinaryOp::ALL.iter().map(|&op| Elementwise::from(op)));
-    ops.extend(DType::ALL.iter().map(|&to| Elementwise::Convert(to)));
-    for direction in [Eq, Ne, Lt, Le, Gt, Ge] {
-        let comparisons = [false, true].map(|total_order| Comparison { direction, total_order });
-        ops.extend(comparisons.map(Elementwise::Compare));
-    }
-    ops.extend([
-        Elementwise::Clamp,
-        Elementwise::ReducePrecision { exponent_bits: 8, mantissa_bits: 3 },
-    ]);
-    ops
 }
 
 /// Operands for `op`. The edges are left out for approximations, whose references do not cover

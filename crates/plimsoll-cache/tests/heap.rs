@@ -15,6 +15,7 @@ plimsoll_gauge::heap_tests![
     hits_allocate_nothing,
     failures_leave_nothing,
     dropped_caches_leave_nothing_on_their_keys,
+    every_operation_leaves_nothing,
     reported_bytes_cover_the_real_heap,
 ];
 
@@ -129,6 +130,50 @@ fn dropped_caches_leave_nothing_on_their_keys() {
         },
     );
     review!(report.assert_bounded());
+}
+
+/// A key whose hash says nothing.
+#[derive(Clone, PartialEq, Eq)]
+struct Colliding(u8);
+
+impl std::hash::Hash for Colliding {
+    fn hash<H: std::hash::Hasher>(&self, _: &mut H) {}
+}
+
+/// Fills a cache under every shape of weak key, and empties it in every way.
+fn every_operation_leaves_nothing() {
+    let report = Gauge::new("every operation").deterministic().run(
+        || (),
+        |(), _| {
+            let registry = &Registry::new();
+            let cache = Shapes::builder().max_entries(100).build_in(registry, "shapes");
+            let (program, weights) = (program(), Arc::new(Anchor::new()));
+            let fill = || {
+                for shape in 0..40 {
+                    let value = || evaluate(8);
+                    cache.get_or_insert_with((), &shape, value).unwrap();
+                    cache.get_or_insert_with(Some(program.clone()), &shape, value).unwrap();
+                    cache.get_or_insert_with((&program, &[&weights][..]), &shape, value).unwrap();
+                }
+            };
+            fill();
+            assert_eq!((cache.keys().len(), registry.report().len()), (100, 1));
+            assert!(cache.evict(&weights) > 0 && cache.stats().entries < 100);
+            assert!(cache.evict_oldest().unwrap() >= Shapes::entry_overhead(()));
+            cache.clear();
+            fill();
+            registry.clear();
+            let failure = || Err(std::fmt::Error);
+            let error = cache.try_get_or_insert_with(&program, &0, failure).unwrap_err();
+            std::hint::black_box(std::error::Error::source(&error));
+
+            let colliding = Cache::<Colliding, u8>::builder().build();
+            for key in [1, 2, 1] {
+                assert_eq!(colliding.get_or_insert_with((), &Colliding(key), || key), Ok(key));
+            }
+        },
+    );
+    report.assert_bounded();
 }
 
 fn reported_bytes_cover_the_real_heap() {

@@ -10,10 +10,11 @@ use std::io::{self, Read};
 use plimsoll_decode::{Node, ValueIndex, Visitor};
 use plimsoll_ir::{Constants, Module, Op, RegionId};
 use plimsoll_tensor::{BlobStore, Ledger, Limits, Result};
+use plimsoll_tests::mutate;
 use plimsoll_tests::recipes;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use support::{JAXPRS, check_outcome, decode, decoder, mutate, stablehlo};
+use support::{JAXPRS, check_outcome, decode, decoder, stablehlo};
 
 /// Compares two regions op by op, without the printer. `pairs` maps values of `a` to those of `b`.
 fn assert_same(a: (&Module, RegionId), b: (&Module, RegionId), pairs: &mut [Option<usize>]) {

@@ -2,6 +2,7 @@
 
 use plimsoll_gauge::{Gauge, Report, measure, review};
 use plimsoll_optim::*;
+use plimsoll_tensor::{Ledger, Owner};
 
 plimsoll_gauge::heap_tests![
     radam_steps_allocate_nothing,
@@ -9,6 +10,7 @@ plimsoll_gauge::heap_tests![
     a_long_chain_on_threads_allocates_nothing,
     publishing_allocates_nothing,
     dropped_and_refused_optimizers_leave_nothing,
+    every_recipe_leaves_nothing,
     stated_bytes_cover_the_real_heap,
 ];
 
@@ -95,6 +97,67 @@ fn dropped_and_refused_optimizers_leave_nothing() {
         },
     );
     review!(report.assert_bounded());
+}
+
+fn recipes() -> [Chain; 12] {
+    [
+        radam(linear_schedule(1e-3, 0.0, 9).transition_begin(1)).threshold(4.5).into(),
+        adam(exponential_decay(1e-3, 2, 0.5).staircase(true)).nesterov(true).into(),
+        adamw(cosine_decay_schedule(1e-3, 9)).mask(|name, _| name == "w").into(),
+        sgd(1e-3).into(),
+        sgd(1e-3).momentum(0.9).into(),
+        rmsprop(1e-3).centered(true).bias_correction(true).into(),
+        adagrad(1e-3).into(),
+        lion(1e-3).into(),
+        scale_by_adam().into(),
+        clip(1.0)
+            .then(scale_by_rms())
+            .then(scale_by_rss())
+            .then(trace(0.9, true))
+            .then(scale(-0.1)),
+        Chain::new().then(scale_by_lion()),
+        long_chain(),
+    ]
+}
+
+/// Makes, steps, copies and publishes each optimizer, on tensors of both types.
+fn every_recipe_leaves_nothing() {
+    let cycle = |(): &mut (), _| {
+        let layout = Layout::new().with::<f32>("w", [40, 2]).with::<f64>("b", [3]);
+        let (mut w, mut b) = ([1_f32; 80], [1_f64; 3]);
+        for recipe in recipes() {
+            recipe.check().unwrap();
+            assert!(recipe.state_bytes(&Layout::flat::<f32>(0)) < recipe.state_bytes(&layout));
+            let mut optimizer = Optimizer::new(recipe.clone(), &layout).unwrap();
+            assert_eq!(optimizer.bytes(), recipe.state_bytes(&layout));
+            for _ in 0..8 {
+                let mut leaves = [Leaf::new(&mut w, &[0.5; 80]), Leaf::new(&mut b, &[0.5; 3])];
+                optimizer.step_all(&mut leaves[..]).unwrap();
+                optimizer.step_if_finite(&mut leaves).unwrap();
+            }
+            let mut copy = Optimizer::new(optimizer.chain().clone(), &layout).unwrap();
+            for ((_, bytes), (_, saved)) in copy.state_mut().zip(optimizer.state()) {
+                bytes.copy_from_slice(saved.bytes());
+            }
+            assert_eq!(copy.learning_rate(), optimizer.learning_rate());
+        }
+
+        let layout: Layout = layout.iter().map(|(name, ty)| (name, ty.clone())).collect();
+        let mut publisher = Publisher::new(&layout, 2).unwrap();
+        assert!(publisher.publish(7, |_, _| Ok(())).unwrap() && publisher.bytes() > 0);
+        let snapshot = publisher.subscriber().latest().unwrap();
+        assert_eq!((snapshot.step(), snapshot.get::<f64>("b").unwrap().len()), (7, 3));
+        snapshot.get::<f32>("missing").unwrap_err();
+
+        let tensors = || Vec::from_iter(snapshot.iter().map(|(_, tensor)| zeros_like(tensor)));
+        let mut optimizer = Optimizer::new(sgd(0.1), &layout).unwrap().with_threads(2).unwrap();
+        optimizer.step_all(&mut (&mut tensors()[..], &tensors()[..])).unwrap();
+    };
+    Gauge::new("every recipe").deterministic().run(|| (), cycle).assert_bounded();
+}
+
+fn zeros_like(tensor: &Tensor) -> Tensor {
+    Tensor::zeroed(tensor.ty().clone(), &Ledger::unlimited(), Owner::Data).unwrap()
 }
 
 fn stated_bytes_cover_the_real_heap() {

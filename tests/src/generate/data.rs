@@ -76,7 +76,7 @@ fn push(bytes: &mut Vec<u8>, dtype: DType, integer: i64, float: f64) {
     bytes.extend(&bits.to_le_bytes()[..dtype.width()]);
 }
 
-fn split_mix(state: &mut u64) -> u64 {
+pub(super) fn split_mix(state: &mut u64) -> u64 {
     *state = state.wrapping_add(0x9E37_79B9_7F4A_7C15);
     let mixed = (*state ^ *state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);

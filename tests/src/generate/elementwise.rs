@@ -9,6 +9,22 @@ use super::writer::Writer;
 pub(super) const DIRECTIONS: &[Direction] =
     &[Direction::Lt, Direction::Gt, Direction::Eq, Direction::Ne, Direction::Le, Direction::Ge];
 
+/// Every elementwise op but `select`, whose operands are not all of one type.
+pub fn elementwise_ops() -> Vec<Elementwise> {
+    let mut ops = Vec::from_iter(UnaryOp::ALL.iter().map(|&op| op.into()));
+    ops.extend(BinaryOp::ALL.iter().map(|&op| Elementwise::from(op)));
+    ops.extend(DType::ALL.iter().map(|&to| Elementwise::Convert(to)));
+    for &direction in DIRECTIONS {
+        let comparisons = [false, true].map(|total_order| Comparison { direction, total_order });
+        ops.extend(comparisons.map(Elementwise::Compare));
+    }
+    ops.extend([
+        Elementwise::Clamp,
+        Elementwise::ReducePrecision { exponent_bits: 8, mantissa_bits: 3 },
+    ]);
+    ops
+}
+
 /// Whether every correct implementation of `op` gives the same bits.
 pub fn is_exact(op: Elementwise, dtype: DType) -> bool {
     use BinaryOp as B;

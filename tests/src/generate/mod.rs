@@ -16,7 +16,7 @@ use plimsoll_ir::Module;
 use plimsoll_tensor::{BlobStore, Buffer, Ledger, Owner, Tensor, TensorType};
 use proptest::prelude::{Strategy, any};
 
-pub use self::elementwise::is_exact;
+pub use self::elementwise::{elementwise_ops, is_exact};
 use self::writer::Writer;
 
 /// The choices behind one program. Its `Debug` form is the program's text.
@@ -41,6 +41,11 @@ pub struct Sample {
 /// Recipes for programs of up to a few hundred ops. They shrink towards shorter programs.
 pub fn recipes() -> impl Strategy<Value = Recipe> {
     proptest::collection::vec(any::<u8>(), 0..600).prop_map(|bytes| Recipe::new(&bytes))
+}
+
+/// Bytes with no pattern, which are the same for the same `seed`.
+pub fn noise(mut seed: u64, len: usize) -> Vec<u8> {
+    (0..len).map(|_| data::split_mix(&mut seed) as u8).collect()
 }
 
 impl Recipe {
@@ -87,7 +92,8 @@ pub fn awkward_inputs(module: &Module) -> Vec<Tensor> {
         let buffer = Buffer::copy_of(&bytes, &Ledger::unlimited(), Owner::Data)?;
         Tensor::new(ty.clone(), buffer)
     };
-    (0..)
+    (0..=u8::MAX)
+        .cycle()
         .zip(module.arguments())
         .map(input)
         .collect::<Result<_, _>>()

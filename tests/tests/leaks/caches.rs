@@ -80,7 +80,7 @@ pub(crate) fn one_plan_for_each_shape() {
             || Affine::new(&Runtime::builder().threads(1).cache_budget(budget).build().unwrap());
         // The budget, and the runtime, the program and the weights themselves.
         let gauge = Gauge::new(format!("04 shapes, {order}")).plateau_under(budget + (32 << 10));
-        let report = gauge.cycles(cycles).run(set_up, |model, cycle| {
+        let report = gauge.cycles(cycles).by_counters().run(set_up, |model, cycle| {
             model.bind_and_run(rows(cycle) + 1);
             let caches = model.0.runtime().cache_usage();
             let is_empty = caches.plans + caches.programs == 0;

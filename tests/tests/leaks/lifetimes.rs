@@ -79,7 +79,8 @@ pub(crate) fn an_interner_only_grows() {
     assert_eq!((folded.size().ops, folded.size().constant_bytes), (1, 4 * LEN));
     assert!(heap.peak_bytes < 5 * 4 * LEN, "a fold keeps no earlier link of the chain: {heap:?}");
 
-    let report = Gauge::new("09 an interner only grows").cycles(10_000).run(runtime, |runtime, n| {
+    let gauge = Gauge::new("09 an interner only grows").cycles(10_000).by_counters();
+    let report = gauge.run(runtime, |runtime, n| {
         let (ty, constant) = (format!("tensor<{}xi32>", n % 50 + 2), counting(n, n % 50 + 2));
         let text = format!(
             "module @m{n} {{ func.func @main(%x{n}: {ty} loc(\"x{n}\"), %y: tensor<{n}xf32>) -> {ty} {{

@@ -1,4 +1,4 @@
-//! Valid programs, edits that damage them, and what must hold of any text at all. The property
+//! Valid programs, and what must hold of any text at all. The property
 //! tests and the fuzz targets share these.
 #![allow(dead_code, reason = "each user needs only a part")]
 
@@ -81,39 +81,19 @@ impl Visitor for Ignore {
     }
 }
 
-/// Edits whole words and marks, which reaches further into a parser than changing bytes does.
-pub(crate) fn mutate(text: &str, edits: &[[u8; 5]]) -> String {
-    const EXTREMES: [&str; 8] =
-        ["0", "1", "2", "-1", "33", "2147483648", "9223372036854775807", "18446744073709551616"];
-    let is_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-    let is_joined =
-        |a: &u8, b: &u8| (is_word(a) && is_word(b) && *a != b'x' && *b != b'x') || a == b;
-    let mut tokens: Vec<&[u8]> = text.as_bytes().chunk_by(is_joined).collect();
-    for &[kind, a, b, c, d] in edits {
-        let [at, other] =
-            [[a, b], [c, d]].map(|n| usize::from(u16::from_le_bytes(n)) % tokens.len());
-        let next = |from: usize, is_wanted: fn(&u8) -> bool| {
-            (from..tokens.len()).find(|&i| tokens[i].first().is_some_and(is_wanted)).unwrap_or(from)
-        };
-        let (number, word) = (next(at, u8::is_ascii_digit), next(at, u8::is_ascii_alphabetic));
-        match kind % 8 {
-            0 => tokens[at] = b"",
-            1 => tokens.insert(at, tokens[other]),
-            2..5 => tokens[number] = EXTREMES[other % EXTREMES.len()].as_bytes(),
-            _ => tokens[word] = tokens[next(other, u8::is_ascii_alphabetic)],
-        }
-    }
-    String::from_utf8_lossy(&tokens.concat()).into_owned()
-}
-
 /// Any text gives either an error that says where, or a valid module that can be printed and read.
 pub(crate) fn check_outcome(decoder: &Decoder, text: &[u8]) {
-    match decoder.decode_with_fingerprint("program", &mut &*text) {
+    checked(decoder, decoder.decode_with_fingerprint("program", &mut &*text).map(|both| both.0));
+}
+
+/// As [`check_outcome`], of a text that has been decoded. It gives back the module, if there is one.
+pub(crate) fn checked(decoder: &Decoder, outcome: Result<Module>) -> Option<Module> {
+    match &outcome {
         Err(error) => {
             assert!(error.to_string().starts_with("program"), "no place in: {error}");
             assert!(!matches!(error.kind(), ErrorKind::Io | ErrorKind::Cancelled), "{error:?}");
         }
-        Ok((module, _)) => {
+        Ok(module) => {
             module.verify().unwrap();
             let printed = module.to_string();
             if let Err(error) = decoder.decode("printed", printed.as_bytes()) {
@@ -121,4 +101,5 @@ pub(crate) fn check_outcome(decoder: &Decoder, text: &[u8]) {
             }
         }
     }
+    outcome.ok()
 }
