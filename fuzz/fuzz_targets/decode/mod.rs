@@ -3,8 +3,10 @@
 #[path = "../../../crates/plimsoll-decode/tests/support/mod.rs"]
 pub(crate) mod support;
 
-use plimsoll_gauge::{Counting, assert_returned, live_bytes, measure};
-use support::{Ignore, check_outcome, decoder};
+use plimsoll_exec::Backend;
+use plimsoll_gauge::{Counting, assert_returned, measure};
+use plimsoll_tests::attempt;
+use support::{Ignore, checked, decoder};
 
 #[global_allocator]
 static HEAP: Counting = Counting;
@@ -16,23 +18,26 @@ const VISIT_RATIO: usize = 256;
 /// Likewise while it is built. One `random_gamma` stands for thousands of ops.
 const BUILD_RATIO: usize = 16 << 10;
 
-/// No panic, heap in proportion to the text, nothing kept between cycles, and all returned.
+/// No panic, heap in proportion to the text, nothing kept by the decoder, and all returned. A text
+/// that is accepted is also planned and run, as it is and compacted.
 pub(crate) fn check(text: &[u8]) {
     let assert_within = |ratio: usize, peak: usize| {
         let len = text.len();
         assert!(peak <= FIXED_BYTES + ratio * len, "{len} bytes of text took {peak} of heap");
     };
+    let backend = if text.len().is_multiple_of(4) { Backend::Plain } else { Backend::Fused };
     assert_returned(|| {
         let (decoder, ledger) = decoder();
-        check_outcome(&decoder, text);
-        let start = live_bytes();
-        for _ in 0..2 {
+        assert_returned(|| {
             let ((), visit) = measure(|| drop(decoder.visit("program", text, &mut Ignore)));
             assert_within(VISIT_RATIO, visit.peak_bytes);
-            let ((), build) = measure(|| drop(decoder.decode("program", text)));
+            let (outcome, build) =
+                measure(|| decoder.decode_with_fingerprint("program", &mut &*text));
             assert_within(BUILD_RATIO, build.peak_bytes);
-            assert_eq!(live_bytes(), start, "live bytes after a program was decoded and dropped");
-            assert_eq!(ledger.usage().total(), 0, "bytes that the ledger still counts");
-        }
+            if let Some(module) = checked(&decoder, outcome.map(|(module, _)| module)) {
+                attempt(&module, backend);
+            }
+        });
+        assert_eq!(ledger.usage().total(), 0, "bytes that the ledger still counts");
     });
 }
