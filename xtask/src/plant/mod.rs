@@ -63,7 +63,7 @@ pub(crate) fn run(workspace: &Workspace, &Options { count, seed }: &Options) -> 
     for program in &programs {
         let list = program.step("list").arg("--list").run_quietly()?;
         for name in list.output.lines().filter_map(|line| line.strip_suffix(": test")) {
-            proofs.push(Proof::without_leaks(program, name)?);
+            proofs.extend(Proof::without_leaks(program, name)?);
         }
     }
     proofs.sort_by_key(|proof| proof.time);
@@ -92,14 +92,16 @@ pub(crate) fn run(workspace: &Workspace, &Options { count, seed }: &Options) -> 
 }
 
 impl<'a> Proof<'a> {
-    fn without_leaks(program: &'a Executable<'a>, name: &str) -> Result<Self> {
+    /// None for a leaky twin. A second leak can change its snapshot, but only by chance.
+    fn without_leaks(program: &'a Executable<'a>, name: &str) -> Result<Option<Self>> {
         let start = Instant::now();
         let outcome = step(program, name).env("PLANTED_LEAK", "none").run()?;
         ensure!(outcome.passed, "`{name}` fails with no leak switched on");
         // Threads may print at once, so a report need not start its line.
         let reports = outcome.output.split("entered: ").skip(1);
         let entered = reports.filter_map(|rest| rest.split_once(';')?.0.parse().ok()).collect();
-        Ok(Self { program, name: name.to_owned(), time: start.elapsed(), entered })
+        let proof = Self { program, name: name.to_owned(), time: start.elapsed(), entered };
+        Ok((!outcome.output.contains("proof: twin")).then_some(proof))
     }
 
     /// The test's name and message, if it fails with this leak on. A crash or a hang is no verdict.
