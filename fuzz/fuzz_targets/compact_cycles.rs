@@ -14,9 +14,7 @@ use plimsoll_tests::{Recipe, Sample, assert_same_bits};
 static HEAP: Counting = Counting;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    // An input is compacted three times and run twice, so most are kept short, and quick.
-    let max_len = if input.last().is_some_and(|last| last % 16 == 0) { input.len() } else { 40 };
-    let recipe = Recipe::new(&input[..input.len().min(max_len)]).max_elements(32);
+    let recipe = Recipe::new(input).max_elements(128);
     assert_returned(|| {
         let store = BlobStore::new(Ledger::unlimited());
         let Sample { mut module, inputs } = recipe.cook(&store);

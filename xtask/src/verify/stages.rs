@@ -14,6 +14,10 @@ use crate::workspace::{BENCH_PACKAGE, FUZZ_MANIFEST, Package};
 
 /// Enough to run the seeds and notice a target that is broken. `cargo xtask fuzz` is for searching.
 const FUZZ_TIME: Duration = Duration::from_secs(5);
+/// These take a millisecond for every few bytes of input. In so short a run they are held to this
+/// many bytes, since a thousand small programs show more than a hundred large ones.
+const SHORT_INPUTS: [(&str, usize); 4] =
+    [("compact_cycles", 16), ("decode_mutants", 32), ("exec_programs", 24), ("exec_runtime", 20)];
 
 impl<'a> Run<'a> {
     pub(super) fn stage(&mut self, stage: Stage) -> Result<()> {
@@ -150,10 +154,18 @@ impl<'a> Run<'a> {
             fs::remove_dir_all(&scratch)?;
         }
         for target in targets {
+            let corpus = scratch.join(&target.name);
+            let explore = |flags: &[&str]| fuzzer.explore(&target.name, &corpus, FUZZ_TIME, flags);
+            let short = SHORT_INPUTS.iter().find(|(name, _)| *name == target.name);
             let mut outcome = fuzzer.build(&target.name)?;
+            // A limit on length would cut the seeds too, so they first run whole.
+            if outcome.passed && short.is_some() {
+                outcome = explore(&["-runs=0"])?;
+            }
             if outcome.passed {
-                let corpus = scratch.join(&target.name);
-                outcome = fuzzer.explore(&target.name, &corpus, FUZZ_TIME, &["-seed=1"])?;
+                // Nearly every early input is new, and weighing each would take a third of the run.
+                let max_len = format!("-max_len={}", short.map_or(0, |&(_, bytes)| bytes));
+                outcome = explore(&["-seed=1", "-entropic=0", &max_len])?;
             }
             self.matrix.add(target.subject(), Column::Fuzz, fuzz::executions(&outcome));
             if !self.record(&outcome) {
