@@ -9,6 +9,7 @@ mod meter;
 mod options;
 mod paths;
 mod preview;
+mod profile;
 mod report;
 mod training;
 mod units;

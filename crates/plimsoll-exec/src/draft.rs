@@ -81,6 +81,8 @@ impl Draft {
         after("fuse", &graph);
         passes::prune(&mut graph, &mut budget)?;
         after("prune", &graph);
+        passes::scalarise(&mut graph, &mut budget)?;
+        after("scalarise", &graph);
         passes::schedule(&mut graph, &mut budget)?;
         after("schedule", &graph);
         let pack_below = options.pack_below.unwrap_or(usize::MAX);
@@ -91,7 +93,13 @@ impl Draft {
         after("place", &graph);
 
         let ports = [module.arguments().len(), module.results().len()];
-        let code = code::assemble(&mut graph, ports, threads, &mut budget);
+        let code = code::assemble(
+            &mut graph,
+            ports,
+            threads,
+            options.is_profiled.then_some(&origins),
+            &mut budget,
+        );
         // A test or a fuzz target may expect an error for other reasons, and must not miss these.
         if is_checked && !watch.is_stopped() {
             verify::check_addresses(&graph, Watch::never()).expect("the planner is right");
@@ -178,6 +186,6 @@ fn summarise(
     summary.result_bytes = total(summary.result_lens().map(Buffer::footprint));
     summary.plan_bytes =
         Plan::bytes(code.get_heap_size() + summary.heap_bytes(), constant_sizes(graph).count());
-    summary.executor_bytes = Executor::bytes(&summary, code.addresses());
+    summary.executor_bytes = Executor::bytes(&summary, code);
     summary
 }

@@ -7,7 +7,8 @@ use plimsoll_kernels::Span;
 use plimsoll_sync::{Canceller, Pool, Watch};
 use plimsoll_tensor::{Buffer, Error, Ledger, Owner, Reservation, Result};
 
-use crate::code::Memory;
+use crate::code::{Code, Memory};
+use crate::profile::{KernelTime, Timing};
 use crate::storage::BoundStorage;
 use crate::{Arena, Bindings, Plan, Request, Storage, Summary};
 
@@ -31,6 +32,8 @@ struct Bound<'a> {
     arena: Buffer,
     /// Room for a run to note the address of each operand.
     addresses: Box<[Span]>,
+    /// One for each kernel, if the plan is profiled.
+    timings: Box<[Timing]>,
     reservation: Reservation,
 }
 
@@ -140,11 +143,26 @@ impl<'a> Executor<'a> {
         self.canceller.clone()
     }
 
+    /// The time of each kernel, over all runs since binding or [`reset_profile`](Self::reset_profile).
+    /// There are none unless the plan [is profiled](crate::PlanOptions::is_profiled).
+    pub fn profile(&self) -> impl ExactSizeIterator<Item = KernelTime<'_>> {
+        let labels = self.bound.plan.0.code.labels().iter();
+        labels.zip(&self.bound.timings).map(|(label, &timing)| label.with(timing))
+    }
+
+    /// Sets each kernel's time and calls back to zero.
+    pub fn reset_profile(&mut self) {
+        self.bound.timings.fill(Timing::default());
+    }
+
     /// The heap of an executor's own tables, and of its canceller.
-    pub(crate) fn bytes(summary: &Summary, addresses: usize) -> usize {
+    pub(crate) fn bytes(summary: &Summary, code: &Code) -> usize {
         let ports = summary.arguments.len() + summary.results.len();
         let canceller = 3 * size_of::<usize>();
-        ports * size_of::<BoundStorage<'_>>() + addresses * size_of::<Span>() + canceller
+        ports * size_of::<BoundStorage<'_>>()
+            + code.addresses() * size_of::<Span>()
+            + code.labels().len() * size_of::<Timing>()
+            + canceller
     }
 
     pub(crate) fn into_storage(self) -> Box<[BoundStorage<'a>]> {
@@ -167,7 +185,7 @@ impl<'a> Executor<'a> {
     }
 
     pub(crate) fn run_with(&mut self, shared: Option<&mut [u8]>, watch: &Watch) -> Result<()> {
-        let Bound { plan, storage, arena, addresses, .. } = &mut self.bound;
+        let Bound { plan, storage, arena, addresses, timings, .. } = &mut self.bound;
         let (arena, needed) = (shared.unwrap_or(arena), plan.summary().arena_bytes);
         if arena.len() < needed {
             let message =
@@ -176,7 +194,7 @@ impl<'a> Executor<'a> {
                 "{message}; fit an arena to the executor, and run in that"
             )));
         }
-        let memory = Memory { arena, storage, constants: &plan.0.constants, addresses };
+        let memory = Memory { arena, storage, constants: &plan.0.constants, addresses, timings };
         plan.0.code.run(memory, plan.0.settings, &self.pool, watch)
     }
 }
@@ -205,7 +223,8 @@ impl<'a> Bound<'a> {
         let arena =
             Buffer::zeroed_in(arena_bytes, reservation.split(Owner::Executors, arena_bytes))?;
         let addresses = vec![Span::EMPTY; plan.0.code.addresses()].into();
-        Ok(Self { plan, storage: storage.into(), arena, addresses, reservation })
+        let timings = vec![Timing::default(); plan.0.code.labels().len()].into();
+        Ok(Self { plan, storage: storage.into(), arena, addresses, timings, reservation })
     }
 }
 

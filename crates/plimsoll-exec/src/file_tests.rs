@@ -10,8 +10,8 @@
 //! …the graph after that pass, or an error…
 //! ```
 //!
-//! A graph may be given any of `fuse`, `prune`, `schedule`, `prepare`, `place` and `verify`, the
-//! last of which prints `ok`. StableHLO goes through the whole planner, and is shown as it is after
+//! A graph may be given any of `fuse`, `prune`, `scalarise`, `schedule`, `prepare`, `place` and
+//! `verify`, the last of which prints `ok`. StableHLO goes through the whole planner, and is shown as it is after
 //! the one stage that is named. `UPDATE_EXPECT=1` writes what the stages give into the files.
 
 use std::path::Path;
@@ -49,6 +49,7 @@ fn run_on_graph(text: &str, stages: &str) -> Result<String> {
         match stage {
             "fuse" => passes::fuse(&mut graph, budget)?,
             "prune" => passes::prune(&mut graph, budget)?,
+            "scalarise" => passes::scalarise(&mut graph, budget)?,
             "schedule" => passes::schedule(&mut graph, budget)?,
             "prepare" => {
                 let target = Target {
@@ -109,4 +110,4 @@ macro_rules! files {
     )*};
 }
 
-files!(lowering, passes, coalescing, wrong_types, wrong_addresses, wrong_flow);
+files!(lowering, passes, scalarising, coalescing, wrong_types, wrong_addresses, wrong_flow);

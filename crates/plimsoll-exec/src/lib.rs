@@ -53,10 +53,13 @@ mod memory;
 mod options;
 mod passes;
 mod plan;
+mod profile;
 mod report;
 mod request;
 mod storage;
 mod summary;
+#[cfg(test)]
+mod traffic_tests;
 mod verify;
 
 pub use arena::Arena;
@@ -71,6 +74,7 @@ pub use plan::Plan;
 #[doc(hidden)]
 pub use plimsoll_kernels::Isa;
 pub use plimsoll_sync::{Canceller, Pool, Subnormals};
+pub use profile::KernelTime;
 #[doc(hidden)]
 pub use report::{Part, Report, Value};
 pub use request::Request;

@@ -63,6 +63,8 @@ pub struct PlanOptions {
     pub limits: Limits,
     /// Whether a run flushes subnormal numbers to zero, as it does by default.
     pub subnormals: Subnormals,
+    /// Whether each kernel is timed, for [`Executor::profile`](crate::Executor::profile).
+    pub is_profiled: bool,
     /// The instruction set, if not the one that [`Isa::detect`] picks.
     #[doc(hidden)]
     pub isa: Option<Isa>,

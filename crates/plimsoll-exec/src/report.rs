@@ -2,7 +2,6 @@
 
 use std::ops::RangeInclusive;
 
-use plimsoll_ir::Op;
 use plimsoll_tensor::{Allowance, Result, TensorType};
 
 use crate::graph::{Graph, Origins, Point, StorageClass, Task, Work};
@@ -106,21 +105,11 @@ impl Report {
 
 /// What runs at `point`, if anything does, and the task that it belongs to.
 fn kernel_at<'g>(graph: &Graph, point: Point<'g>) -> Option<(&'static str, &'g Task)> {
-    let task = match point {
-        Point::Start(task) if !graph.is_idle_copy(task) => task,
-        Point::Leave(Some(task), _) => return Some(("control", task)),
-        _ => return None,
-    };
-    let kernel = match &task.work {
-        Work::Loop(_) => "loop",
-        Work::Product(_) => "product",
-        Work::Scalar(_) => "scalar",
-        Work::Call(call) if matches!(call.op, Op::CustomCall(_)) => "custom",
-        Work::Call(_) => "general",
-        Work::Copy { .. } => "copy",
-        Work::Assert { .. } | Work::Case { .. } => "control",
+    match point {
         // Its test and its jump back are at the ends of its two blocks.
-        Work::While { .. } => return None,
-    };
-    Some((kernel, task))
+        Point::Start(Task { work: Work::While { .. }, .. }) => None,
+        Point::Start(task) if !graph.is_idle_copy(task) => Some((task.kernel_name(), task)),
+        Point::Leave(Some(task), _) => Some(("control", task)),
+        _ => None,
+    }
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use plimsoll_exec::{Bindings, Summary};
+use plimsoll_exec::{Bindings, KernelTime, Summary};
 use plimsoll_sync::Canceller;
 use plimsoll_tensor::{Allowance, Element, Error, Owner, Reservation, Result, files};
 
@@ -169,6 +169,17 @@ impl<'a> Executor<'a> {
     /// A handle with which another thread can stop a run.
     pub fn canceller(&self) -> Canceller {
         self.inner.canceller()
+    }
+
+    /// The time of each kernel, over all runs since binding or [`reset_profile`](Self::reset_profile).
+    /// There are none unless it was bound with [`Binder::profile`](crate::Binder::profile).
+    pub fn profile(&self) -> impl ExactSizeIterator<Item = KernelTime<'_>> {
+        self.inner.profile()
+    }
+
+    /// Sets each kernel's time and calls back to zero, as after a first run that warms the caches.
+    pub fn reset_profile(&mut self) {
+        self.inner.reset_profile();
     }
 
     pub(crate) fn check_ready(&mut self) -> Result<()> {

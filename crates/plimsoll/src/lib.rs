@@ -65,7 +65,7 @@ pub use executor::Executor;
 pub use inspection::{Inspection, PlanStep, PlanValue};
 #[doc(hidden)]
 pub use matching::{LeftOver, Matched, Matcher, Role};
-pub use plimsoll_exec::{Backend, CallSite, CustomCall};
+pub use plimsoll_exec::{Backend, CallSite, CustomCall, KernelTime};
 pub use plimsoll_ir::Constants;
 pub use plimsoll_optim as optim;
 pub use plimsoll_sync::{Canceller, Owner, Refusal, Subnormals, Usage};

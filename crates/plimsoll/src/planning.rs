@@ -111,6 +111,7 @@ impl Planning {
         options.threads = runtime.threads();
         options.subnormals = runtime.subnormals();
         options.requests = self.key.requests.clone();
+        options.is_profiled = self.key.is_profiled;
         options.custom_calls = runtime.0.custom_calls.clone();
         options.limits = runtime.limits().clone();
         options.skips_flow_check = runtime.0.skips_flow_check;

@@ -15,6 +15,7 @@ pub(crate) struct PlanKey {
     pub(crate) shapes: Shapes,
     pub(crate) backend: Backend,
     pub(crate) requests: Vec<Request>,
+    pub(crate) is_profiled: bool,
 }
 
 impl GetSize for PlanKey {

@@ -13,6 +13,7 @@ use crate::duration::parse_duration;
 use crate::meter::{HeapMeter, StepTimes};
 use crate::options::{BackendChoice, Common, Model};
 use crate::preview::preview;
+use crate::profile::describe_profile;
 use crate::report::{self, Report};
 use crate::watchdog::load_within;
 
@@ -39,6 +40,10 @@ pub(crate) struct Run {
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<Duration>,
 
+    /// Show the time of each kernel, with its ops and line of Python
+    #[arg(long)]
+    profile: bool,
+
     #[command(flatten)]
     choice: BackendChoice,
 }
@@ -57,13 +62,17 @@ impl Run {
         executor.set_timeout(self.timeout);
 
         heap.start();
-        let mut step = || {
+        let mut step = |executor: &mut Executor<'_>| {
             let start = Instant::now();
             executor.run().map(|()| start.elapsed()).inspect(|_| heap.step())
         };
-        let (first_time, mut later_times) = (step()?, StepTimes::new());
-        for _ in 1..self.repeat.get() {
-            later_times.record(step()?);
+        let (first_time, mut later_times) = (step(&mut executor)?, StepTimes::new());
+        let later_runs = self.repeat.get() - 1;
+        if later_runs > 0 {
+            executor.reset_profile();
+        }
+        for _ in 0..later_runs {
+            later_times.record(step(&mut executor)?);
         }
         let heap = heap.finish();
 
@@ -77,6 +86,9 @@ impl Run {
             .time("load_ms", "loading and planning", load_time)
             .time("first_run_ms", "first run", first_time)
             .time("step_ms", "median step", later_times.median().unwrap_or(first_time));
+        if self.profile {
+            describe_profile(&executor, later_runs.max(1), &mut report);
+        }
         Ok(report)
     }
 
@@ -107,6 +119,9 @@ impl Run {
         }
         if let Some(deadline) = deadline {
             binder = binder.deadline(deadline);
+        }
+        if self.profile {
+            binder = binder.profile();
         }
         let mut executor = binder.bind()?;
         let load_time = decoding_time + start.elapsed();

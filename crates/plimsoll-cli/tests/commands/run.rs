@@ -122,3 +122,24 @@ fn help_version_and_completions_are_there() {
     assert_eq!(print("--version").trim(), concat!("plimsoll ", env!("CARGO_PKG_VERSION")));
     assert!(print("completions bash").contains("--memory-limit"));
 }
+
+#[test]
+fn a_profile_names_each_kernel_and_changes_no_result() {
+    let sandbox = Sandbox::new();
+    let call = format!("run {} --repeat 4", heads(&sandbox));
+    assert!(sandbox.report(&format!("{call} -o plain.npz")).get("profile").is_none());
+    let report = sandbox.report(&format!("{call} -o timed.npz --profile"));
+    let result = |file| sandbox.read::<f32>(file, "result['left']");
+    assert_eq!(result("timed.npz"), result("plain.npz"));
+    assert_eq!(report["allocations_per_step"], 0.0);
+    assert!(report["peak_heap_bytes"].as_u64() <= report["bound_bytes"].as_u64());
+
+    let kernels = report["profile"].as_array().unwrap();
+    let products: Vec<_> = kernels.iter().filter(|it| it["kernel"] == "product").collect();
+    assert_eq!(products.len(), 2, "{report}");
+    for product in products {
+        assert_eq!((&product["ops"][0], &product["calls"]), (&"dot_general".into(), &1.into()));
+        assert!(product["place"].as_str().unwrap().starts_with("dot_general at line"));
+    }
+    assert!(kernels.is_sorted_by(|a, b| a["ms"].as_f64() >= b["ms"].as_f64()));
+}

@@ -1,7 +1,7 @@
 //! From a planned graph to code. Buffers become extents, and idle copies are left out.
 
 use plimsoll_kernels::{Access, ScalarOp};
-use plimsoll_tensor::{Result, Watch};
+use plimsoll_tensor::Result;
 
 use super::{
     Base, CallStep, Callee, Code, Extent, External, Operands, Region, Scalars, Step, Steps,
@@ -9,31 +9,39 @@ use super::{
 };
 use crate::budget::Budget;
 use crate::graph::{
-    Address, BlockId, BufferId, Call, Dense, Graph, Id, Point, Prepared, StorageClass, Table, View,
-    Work,
+    Address, BlockId, BufferId, Call, Dense, Graph, Id, Origins, Point, Prepared, StorageClass,
+    Table, Task, View, Work,
 };
+use crate::profile::Label;
 use crate::verify;
 
 /// The most that a block adds: its part of a loop, a branch or a region, and its lists at their shortest.
 const BLOCK_BYTES: usize = 384;
+/// Up to this many moves take less time than a step that copies, which would also cut a stream of
+/// scalar instructions in two.
+const MOST_MOVES: usize = 8;
 
 /// Verifies `graph`, and moves its kernels, which were built for `threads`, into code. The code's
-/// constants are those buffers of the graph that have an address, in order.
+/// constants are those buffers of the graph that have an address, in order. With `origins` to name
+/// them by, its steps are timed.
 pub(crate) fn assemble(
     graph: &mut Graph,
     [arguments, results]: [usize; 2],
     threads: usize,
+    origins: Option<&Origins>,
     budget: &mut Budget<'_>,
 ) -> Result<Code> {
     let (census, watch) = (budget.begin(graph)?, budget.watch);
     // Each list may be half empty. A call lists its outputs twice, and any step may list scratch.
     let by_task = 2 * (size_of::<Step>() + size_of::<Prepared>() + size_of::<Extent>());
+    let by_move = 2 * (size_of::<ScalarOp>() + 2 * size_of::<Extent>());
     let calls =
         graph.blocks.iter().flat_map(|(_, block)| &block.tasks).map(|task| match &task.work {
             Work::Call(call) => {
                 size_of::<CallStep>() + 2 * call.outputs.len() * size_of::<Extent>()
             }
             Work::Assert { message, .. } => message.len(),
+            Work::Copy { to, .. } => moves(to).map_or(0, |(_, count)| count * by_move),
             _ => 0,
         });
     budget.charge(
@@ -73,66 +81,134 @@ pub(crate) fn assemble(
         graph.blocks[block].tasks.iter_mut().filter_map(|task| task.kernel.take()).rev().collect()
     });
     let kernels = kernels.collect();
-    let mut assembler = Assembler { graph, watch, bases, kernels, extents: Vec::new() };
+    let mut assembler = Assembler {
+        graph,
+        budget,
+        origins,
+        bases,
+        kernels,
+        extents: Vec::new(),
+        labels: Vec::new(),
+    };
     Ok(Code {
         main: assembler.block(BlockId::MAIN)?,
         extents: assembler.extents.into(),
         externals: externals.into(),
         immediates: graph.immediates.cells().into(),
+        labels: assembler.labels.into(),
         threads,
     })
 }
 
-struct Assembler<'a> {
+/// Whether `task` needs no step of its own, and so can be part of a stream of instructions.
+fn is_instruction(graph: &Graph, task: &Task) -> bool {
+    match &task.work {
+        Work::Copy { to, .. } => moves(to).is_some() || graph.is_idle_copy(task),
+        work => matches!(work, Work::Scalar(_)),
+    }
+}
+
+/// The instruction that makes a short copy to `to`, a piece at a time, and how many pieces it has.
+fn moves(to: &Dense) -> Option<(ScalarOp, usize)> {
+    let bytes = to.bytes().len();
+    let piece = if bytes.is_multiple_of(8) { 8 } else { 4 };
+    let is_short = bytes.is_multiple_of(piece) && bytes / piece <= MOST_MOVES;
+    Some((ScalarOp::copy(piece).filter(|_| is_short)?, bytes / piece))
+}
+
+struct Assembler<'a, 'w> {
     graph: &'a Graph,
-    watch: &'a Watch,
+    budget: &'a mut Budget<'w>,
+    /// Absent where steps are not timed.
+    origins: Option<&'a Origins>,
     /// Where each external buffer starts.
     bases: Table<BufferId, Base>,
     /// For each block, the kernels of its tasks that are still to come, the next one last.
     kernels: Vec<Vec<Prepared>>,
     extents: Vec<Extent>,
+    labels: Vec<Label>,
 }
 
-impl Assembler<'_> {
+impl Assembler<'_, '_> {
     fn block(&mut self, block: BlockId) -> Result<Steps> {
         let graph = self.graph;
-        let (mut steps, mut scalars) = (Vec::new(), Vec::new());
-        for task in graph.blocks[block].tasks.iter().filter(|task| !graph.is_idle_copy(task)) {
-            self.watch.check()?;
-            if let Some(op) = self.scalar_instruction(&task.work)? {
-                scalars.push(op);
-                continue;
-            }
-            self.end_scalars(&mut scalars, &mut steps);
-            steps.push(self.step(block, &task.work, task.scratch)?);
+        let (tasks, mut steps) = (&graph.blocks[block].tasks, Vec::new());
+        for run in tasks
+            .chunk_by(|first, second| is_instruction(graph, first) && is_instruction(graph, second))
+        {
+            let mut busy = run.iter().filter(|task| !graph.is_idle_copy(task)).peekable();
+            let step = match busy.peek() {
+                None => continue,
+                Some(task) if is_instruction(graph, task) => {
+                    Step::Scalars(self.scalars(&mut busy)?)
+                }
+                Some(task) => self.step(block, &task.work, task.scratch)?,
+            };
+            self.budget.poll()?;
+            steps.push(self.timed(step, run)?);
         }
-        self.end_scalars(&mut scalars, &mut steps);
         Ok(steps.into())
     }
 
-    /// The instruction for `work`, if it needs only one. Its operands are then added.
-    fn scalar_instruction(&mut self, work: &Work) -> Result<Option<ScalarOp>> {
-        Ok(match work {
-            Work::Scalar(scalar) => {
-                self.operands(scalar.operands.iter().copied().chain([scalar.result]));
-                Some(ScalarOp::new(scalar.op, scalar.dtype())?)
+    /// One stream of instructions for `tasks`.
+    fn scalars(&mut self, tasks: &mut dyn Iterator<Item = &Task>) -> Result<Scalars> {
+        let (start, mut ops) = (self.extents.len(), Vec::new());
+        for task in tasks {
+            self.budget.poll()?;
+            match &task.work {
+                Work::Scalar(scalar) => {
+                    self.operands(scalar.operands.iter().copied().chain([scalar.result]));
+                    ops.push(ScalarOp::new(scalar.op, scalar.dtype())?);
+                }
+                Work::Copy { from, to } => {
+                    let (op, count) = moves(to).expect("only a short copy is an instruction");
+                    let ends = [self.extent(*from), self.extent(*to)];
+                    for piece in 0..count {
+                        let len = ends[0].len / count;
+                        self.extents.extend(ends.map(|end| Extent {
+                            offset: end.offset + piece * len,
+                            len,
+                            ..end
+                        }));
+                        ops.push(op);
+                    }
+                }
+                _ => unreachable!("only scalar tasks and copies are instructions"),
             }
-            Work::Copy { from, to } => {
-                ScalarOp::copy(to.bytes().len()).inspect(|_| _ = self.operands([*from, *to]))
-            }
-            _ => None,
-        })
+        }
+        Ok(Scalars { ops: ops.into(), operands: start..self.extents.len() })
     }
 
-    /// Makes one step of the instructions so far, whose operands are the latest extents.
-    fn end_scalars(&self, ops: &mut Vec<ScalarOp>, steps: &mut Vec<Step>) {
-        if !ops.is_empty() {
-            let (end, count) = (self.extents.len(), ops.iter().map(ScalarOp::spans).sum::<usize>());
-            steps.push(Step::Scalars(Scalars {
-                ops: std::mem::take(ops).into(),
-                operands: end - count..end,
-            }));
+    /// `step`, which was made of `tasks`, with a label if steps are being timed. A loop or a branch
+    /// has none, since the steps inside it do.
+    fn timed(&mut self, step: Step, tasks: &[Task]) -> Result<Step> {
+        let Some(origins) =
+            self.origins.filter(|_| !matches!(step, Step::While(_) | Step::Case(..)))
+        else {
+            return Ok(step);
+        };
+        let graph = self.graph;
+        let inner = if matches!(step, Step::ScalarWhile(_)) {
+            tasks[0].blocks()
+        } else {
+            Default::default()
+        };
+        let all = || inner.iter().flat_map(|&block| &graph.blocks[block].tasks).chain(tasks);
+        let provenance =
+            || all().filter(|task| !graph.is_idle_copy(task)).flat_map(|task| &task.provenance);
+        let place = origins.describe(*provenance().last().expect("a step has a task"));
+        let names = 2 * provenance().count() * size_of::<&str>();
+        self.budget.charge(names + place.len() + 2 * size_of::<Label>() + size_of::<Step>())?;
+
+        let mut ops: Vec<_> = provenance().map(|provenance| provenance.op).collect();
+        let is_stream = matches!(step, Step::Scalars(_) | Step::ScalarWhile(_));
+        if is_stream {
+            // Each element of a small tensor has an instruction of its own.
+            ops.dedup();
         }
+        let kernel = if is_stream { "scalar" } else { tasks[0].kernel_name() };
+        self.labels.push(Label { kernel, ops: ops.into(), place: place.into() });
+        Ok(Step::Timed(Box::new(step), self.labels.len() - 1))
     }
 
     fn step(&mut self, block: BlockId, work: &Work, scratch: Option<Dense>) -> Result<Step> {
@@ -179,20 +255,25 @@ impl Assembler<'_> {
 
     fn while_loop(&mut self, condition: BlockId, body: BlockId) -> Result<Step> {
         let goes_on = self.operands([self.graph.blocks[condition].yields[0]]).start;
-        let (mut condition, mut body) = (self.block(condition)?, self.block(body)?);
-        Ok(match (&mut *condition, &mut *body) {
-            ([Step::Scalars(condition)], [Step::Scalars(body)]) => {
-                let (condition, body) = (std::mem::take(condition), std::mem::take(body));
-                Step::ScalarWhile(Box::new(WhileStep { condition, goes_on, body }))
-            }
-            _ => Step::While(Box::new(WhileStep { condition, goes_on, body })),
-        })
+        let graph = self.graph;
+        let tasks = |block: BlockId| graph.blocks[block].tasks.iter();
+        if tasks(condition).chain(tasks(body)).all(|task| is_instruction(graph, task)) {
+            let mut stream =
+                |block| self.scalars(&mut tasks(block).filter(|task| !graph.is_idle_copy(task)));
+            let (condition, body) = (stream(condition)?, stream(body)?);
+            return Ok(Step::ScalarWhile(Box::new(WhileStep { condition, goes_on, body })));
+        }
+        let (condition, body) = (self.block(condition)?, self.block(body)?);
+        Ok(Step::While(Box::new(WhileStep { condition, goes_on, body })))
     }
 
     fn call(&mut self, call: &Call, callee: Callee, scratch: Dense) -> Result<Step> {
+        // A region runs on single elements, in less time than a clock takes to read.
+        let origins = self.origins.take();
         let regions =
             call.regions.iter().map(|region| region.map(|block| self.region(block)).transpose());
         let regions = regions.collect::<Result<_>>()?;
+        self.origins = origins;
         Ok(Step::Call(Box::new(CallStep {
             callee,
             inputs: self.operands(call.inputs.iter().map(View::elements)),

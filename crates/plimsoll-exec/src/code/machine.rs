@@ -13,13 +13,15 @@
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
-use std::{ptr, slice};
+use std::time::Instant;
+use std::{mem, ptr, slice};
 
 use plimsoll_kernels::{Host, RunContext, Scalar, ScalarOp, Span};
 use plimsoll_sync::{FloatMode, Pool, Subnormals, Team, Watch};
 use plimsoll_tensor::{Blob, Buffer, Error, Result};
 
 use super::{Base, CallStep, Callee, Code, Operands, Scalars, Step, WhileStep};
+use crate::profile::Timing;
 use crate::storage::BoundStorage;
 
 /// The scalar instructions, or the loop iterations, between two polls of the watch. A poll may read
@@ -36,6 +38,8 @@ pub(crate) struct Memory<'r, 'a> {
     pub(crate) constants: &'r [Blob],
     /// Room for [`Code::addresses`], so that the run allocates nothing.
     pub(crate) addresses: &'r mut [Span],
+    /// One for each label.
+    pub(crate) timings: &'r mut [Timing],
 }
 
 /// How a plan is run.
@@ -50,17 +54,19 @@ impl Code {
     /// If `memory` is not what the code was assembled for.
     pub(crate) fn run(
         &self,
-        memory: Memory<'_, '_>,
+        mut memory: Memory<'_, '_>,
         settings: Settings,
         pool: &Pool,
         watch: &Watch,
     ) -> Result<()> {
         watch.check()?;
+        let timings = mem::take(&mut memory.timings);
         let spans = Cell::from_mut(self.resolve(memory)).as_slice_of_cells();
         // Kernels that were built for fewer threads have no scratch for the others.
         let team = if pool.threads() <= self.threads { pool.team() } else { Team::alone() };
         let mut machine = Machine {
             spans,
+            timings,
             context: RunContext { team: &team, is_stopped: &|| watch.is_stopped() },
             watch,
             callers_mode: FloatMode::current(),
@@ -74,7 +80,7 @@ impl Code {
     /// The address of each extent.
     fn resolve<'r>(
         &self,
-        Memory { arena, storage, constants, addresses }: Memory<'r, '_>,
+        Memory { arena, storage, constants, addresses, .. }: Memory<'r, '_>,
     ) -> &'r mut [Span] {
         let is_aligned = |bytes: &[u8], alignment: usize| {
             bytes.is_empty() || bytes.as_ptr().addr() & (alignment - 1) == 0
@@ -111,6 +117,7 @@ impl Code {
 struct Machine<'a> {
     /// One for each extent. Only a call's lent outputs ever change.
     spans: &'a [Cell<Span>],
+    timings: &'a mut [Timing],
     context: RunContext<'a>,
     watch: &'a Watch,
     /// The floating-point mode that the user's own functions run in.
@@ -143,6 +150,7 @@ impl<'a> Machine<'a> {
                 Step::Assert(message, operands) => self.assert(message, operands)?,
                 Step::While(step) => self.repeat(step, |machine, steps| machine.run(steps))?,
                 Step::ScalarWhile(step) => self.repeat(step, Self::scalars)?,
+                Step::Timed(step, label) => self.timed(step, *label)?,
                 Step::Case(branches, index) => {
                     // As an unsigned number, a negative index is out of range too.
                     let index = self.load(*index).min(branches.len() as Scalar - 1);
@@ -170,6 +178,15 @@ impl<'a> Machine<'a> {
         let outcome = self.run(slice::from_ref(&poisoned.step));
         assert!(look() == before, "{} wrote outside its results and its scratch", poisoned.task);
         outcome
+    }
+
+    #[inline(never)]
+    fn timed(&mut self, step: &Step, label: usize) -> Result<()> {
+        let start = Instant::now();
+        self.run(slice::from_ref(step))?;
+        let Timing { calls, time } = &mut self.timings[label];
+        (*calls, *time) = (*calls + 1, *time + start.elapsed());
+        Ok(())
     }
 
     #[inline(never)]

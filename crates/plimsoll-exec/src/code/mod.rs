@@ -16,6 +16,7 @@ use plimsoll_kernels::{Fused, Kernel, Product, ScalarOp};
 pub(crate) use self::assemble::assemble;
 pub(crate) use self::machine::{Memory, Settings};
 use crate::custom::BoundCall;
+use crate::profile::Label;
 
 #[derive(Debug, GetSize)]
 pub(crate) struct Code {
@@ -26,6 +27,8 @@ pub(crate) struct Code {
     externals: Box<[External]>,
     immediates: Box<[u128]>,
     threads: usize,
+    /// One for each timed step, if the plan is profiled.
+    labels: Box<[Label]>,
 }
 
 /// The steps of one block.
@@ -52,10 +55,12 @@ enum Step {
     Case(Box<[Steps]>, usize),
     #[cfg(debug_assertions)]
     Poisoned(Box<poison::Poisoned>),
+    /// A step, and the number of its label.
+    Timed(Box<Step>, usize),
 }
 
 /// Consecutive scalar tasks and small copies, which run with no set-up between them.
-#[derive(Debug, Default, GetSize)]
+#[derive(Debug, GetSize)]
 struct Scalars {
     ops: Box<[ScalarOp]>,
     operands: Operands,
@@ -117,6 +122,10 @@ struct External {
 }
 
 impl Code {
+    pub(crate) fn labels(&self) -> &[Label] {
+        &self.labels
+    }
+
     /// How many addresses a run needs room for.
     pub(crate) fn addresses(&self) -> usize {
         self.extents.len() + self.externals.len()

@@ -57,7 +57,7 @@ impl<I: Id, T> Table<I, T> {
         I::new(self.0.len() - 1)
     }
 
-    pub(crate) fn ids(&self) -> impl Iterator<Item = I> + use<I, T> {
+    pub(crate) fn ids(&self) -> impl ExactSizeIterator<Item = I> + use<I, T> {
         (0..self.0.len()).map(I::new)
     }
 

@@ -126,6 +126,19 @@ impl Task {
         }
     }
 
+    /// What a report calls its kind.
+    pub(crate) fn kernel_name(&self) -> &'static str {
+        match &self.work {
+            Work::Loop(_) => "loop",
+            Work::Product(_) => "product",
+            Work::Scalar(_) => "scalar",
+            Work::Call(call) if matches!(call.op, Op::CustomCall(_)) => "custom",
+            Work::Call(_) => "general",
+            Work::Copy { .. } => "copy",
+            Work::Assert { .. } | Work::Case { .. } | Work::While { .. } => "control",
+        }
+    }
+
     /// Whether it runs even if nothing reads what it writes, and no task may move past it. That is
     /// so of an effect, and of a task with blocks, since its own uses do not show what they touch.
     pub(crate) fn is_barrier(&self) -> bool {

@@ -53,7 +53,7 @@ impl Lowering<'_, '_> {
     ) -> Result<Call> {
         let mut inputs = Vec::with_capacity(operands.len() - updated);
         for input in &operands[updated..] {
-            inputs.push(self.dense(input)?);
+            inputs.push(self.dense_operand(input)?);
         }
         let mut outputs = Vec::with_capacity(types.len());
         for (position, &ty) in types.iter().enumerate() {

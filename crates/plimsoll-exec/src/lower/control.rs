@@ -9,6 +9,14 @@ use plimsoll_tensor::{Result, TensorType};
 use super::{Lowering, Views};
 use crate::graph::{Block, BlockId, Dense, Graph, View, Work};
 
+/// A loop whose regions are being lowered.
+pub(super) struct OpenLoop {
+    /// The block that it will be added to, when they are done.
+    pub(super) outside: BlockId,
+    /// Buffers are numbered as they are made. Those before this one do not change while it runs.
+    pub(super) first_buffer: usize,
+}
+
 impl Lowering<'_, '_> {
     /// Each value that the body changes gets a buffer of its own, its carry:
     ///
@@ -33,19 +41,28 @@ impl Lowering<'_, '_> {
 
         // A value that the body hands back as it is stays where it is, in whatever layout.
         let mut state = operands.to_vec();
+        let first_buffer = self.graph.buffers.ids().len();
         for &position in &changing {
             state[position] = self.temporary(operands[position].ty.clone());
         }
         let carries = pick(&state);
         self.assign(&pick(operands), &carries)?;
+        self.loops.push(OpenLoop { outside: self.current, first_buffer });
         let condition = self.block(Vec::new(), &mut |this| {
             Ok(vec![this.region(condition, &state)?[0].first_element()])
         })?;
         let body = self.block(Vec::new(), &mut |this| {
-            let next = this.region(body, &state)?;
+            let mut next = this.region(body, &state)?;
+            for &at in &changing {
+                let ends = [region.parameters().at(at), region.results()[at]];
+                if let Some(sum) = this.accumulate_in_place(&operands[at], ends)? {
+                    next[at] = sum;
+                }
+            }
             this.assign(&pick(&next), &carries)?;
             Ok(carries.iter().map(View::elements).collect())
         })?;
+        self.loops.pop();
         self.emit(Work::While { condition, body });
         Ok(state.into())
     }

@@ -1,7 +1,7 @@
 //! Elementwise ops, as loops of one op or as scalar instructions.
 
 use plimsoll_ir::Op;
-use plimsoll_ir::op::Elementwise;
+use plimsoll_ir::op::{BinaryOp, Elementwise};
 use plimsoll_kernels::{Expr, Loop, Sink};
 use plimsoll_tensor::{Allowance, DType, Dims, Result, TensorType};
 use smallvec::SmallVec;
@@ -17,6 +17,13 @@ impl Lowering<'_, '_> {
         operands: &[View],
         ty: &TensorType,
     ) -> Result<View> {
+        if let (Elementwise::Binary(BinaryOp::Power), [x, exponent]) = (op, operands)
+            && ty.dtype().is_float()
+            && self.known_element(exponent).is_some_and(|bytes| ty.dtype().read_float(bytes) == 2.0)
+        {
+            // `x ** 2.0` is correctly rounded as a product, which has a vector form.
+            return self.elementwise(BinaryOp::Multiply.into(), &[x.clone(), x.clone()], ty);
+        }
         // Along an axis where every operand repeats one element, so does the result. It is computed
         // once, and the view that is returned repeats it: `exp` of a broadcast row costs one row.
         let operands: SmallVec<[_; 3]> =

@@ -8,6 +8,7 @@ mod call;
 mod control;
 mod convolution;
 mod elementwise;
+mod indexing;
 mod movement;
 mod needed;
 mod phase;
@@ -24,6 +25,7 @@ use plimsoll_kernels::{Isa, Layout};
 use plimsoll_tensor::{Allowance, BlobId, DType, Error, Result, TensorType};
 use smallvec::{SmallVec, smallvec};
 
+use self::control::OpenLoop;
 use self::needed::Needed;
 use crate::budget::Budget;
 use crate::graph::{BlockId, BufferId, Graph, Provenance, StorageClass, Task, View, Work};
@@ -57,6 +59,7 @@ pub(crate) fn lower(
         needed: Needed::new(module, requests),
         graph,
         current: BlockId::MAIN,
+        loops: Vec::new(),
         values: vec![None; module.value_count()],
         constants: HashMap::new(),
         narrow_twins: HashMap::new(),
@@ -94,6 +97,8 @@ struct Lowering<'a, 'w> {
     graph: Graph,
     /// The block that new tasks go to.
     current: BlockId,
+    /// The loops around it, the outermost first.
+    loops: Vec<OpenLoop>,
     /// By value. A function's values are those of its latest call.
     values: Vec<Option<View>>,
     constants: HashMap<BlobId, BufferId>,
@@ -234,6 +239,7 @@ impl Lowering<'_, '_> {
             Op::Slice(axes) => operands[0].slice(axes),
             Op::Pad(axes) => self.pad(&operands[0], &operands[1], axes),
             Op::Concatenate { axis } => self.concatenate(operands, *axis, ty),
+            Op::DynamicSlice(_) => return self.dynamic_slice(operands, ty),
             Op::Reduce(axes) => return self.reduce(axes, idiom(), operands, ty),
             Op::ReduceWindow(window) => return self.reduce_window(window, idiom(), operands, ty),
             Op::DotGeneral(dot) => return self.dot(dot, operands, node.results().at(0)),

@@ -33,7 +33,7 @@ impl Lowering<'_, '_> {
         if let Some(layout) = view.layout.reshaped(view.shape(), shape) {
             return Ok(View { buffer: view.buffer, layout, ty });
         }
-        Ok(View { buffer: self.dense(view)?.buffer, layout: Layout::dense(shape), ty })
+        Ok(View { buffer: self.dense_operand(view)?.buffer, layout: Layout::dense(shape), ty })
     }
 
     /// One loop for each part, which fusion may join to the loop that makes the part.

@@ -44,7 +44,7 @@ impl Lowering<'_, '_> {
         self.assign(&values, &targets)
     }
 
-    fn add(&mut self, left: &View, right: &View) -> Result<View> {
+    pub(super) fn add(&mut self, left: &View, right: &View) -> Result<View> {
         let terms = [left.clone(), right.clone()];
         if self.is_fused() && !left.is_empty() {
             return self.elementwise(BinaryOp::Add.into(), &terms, &left.ty);

@@ -50,7 +50,7 @@ pub(super) fn live_ranges(
 ) -> Result<Table<BufferId, Ranges>> {
     let by_buffer = size_of::<History>() + size_of::<Ranges>();
     budget.charge(
-        graph.buffers.ids().count() * by_buffer + points.len() * size_of::<Option<Branch>>(),
+        graph.buffers.ids().len() * by_buffer + points.len() * size_of::<Option<Branch>>(),
     )?;
     let (watch, allowance) = (budget.watch, &mut budget.allowance);
     let buffers = graph.buffers.map(|_, _| History::default());

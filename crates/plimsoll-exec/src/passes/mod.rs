@@ -4,9 +4,11 @@ mod fuse;
 mod loops;
 mod prepare;
 mod prune;
+mod scalarise;
 mod schedule;
 
 pub(crate) use fuse::fuse;
 pub(crate) use prepare::{Target, prepare};
 pub(crate) use prune::prune;
+pub(crate) use scalarise::scalarise;
 pub(crate) use schedule::schedule;

@@ -95,6 +95,16 @@ instructions! {
     MultiplyF64: (Binary(Multiply), F64) => |a: f64, b: f64| a * b;
     DivideF64: (Binary(Divide), F64) => |a: f64, b: f64| a / b;
     NegateF64: (Unary(Negate), F64) => |a: f64| -a;
+    AbsF64: (Unary(Abs), F64) => |a: f64| a.abs();
+    SqrtF64: (Unary(Sqrt), F64) => |a: f64| a.sqrt();
+    MaximumF64: (Binary(Maximum), F64) => |a: f64, b: f64| a.larger(b).flushed(Flush::new());
+    MinimumF64: (Binary(Minimum), F64) => |a: f64, b: f64| a.smaller(b).flushed(Flush::new());
+    EqualF32: (relation!(Eq), F32) => |a: f32, b: f32| a == b;
+    UnequalF32: (relation!(Ne), F32) => |a: f32, b: f32| a != b;
+    EqualF64: (relation!(Eq), F64) => |a: f64, b: f64| a == b;
+    UnequalF64: (relation!(Ne), F64) => |a: f64, b: f64| a != b;
+    AtMostF64: (relation!(Le), F64) => |a: f64, b: f64| a <= b;
+    AtLeastF64: (relation!(Ge), F64) => |a: f64, b: f64| a >= b;
     LessF64: (relation!(Lt), F64) => |a: f64, b: f64| a < b;
     GreaterF64: (relation!(Gt), F64) => |a: f64, b: f64| a > b;
     Add32: (Binary(Add), I32 | U32) => |a: u32, b: u32| a.wrapping_add(b);
@@ -111,14 +121,19 @@ instructions! {
     AtMostI32: (relation!(Le), I32) => |a: i32, b: i32| a <= b;
     GreaterI32: (relation!(Gt), I32) => |a: i32, b: i32| a > b;
     AtLeastI32: (relation!(Ge), I32) => |a: i32, b: i32| a >= b;
+    MaximumI32: (Binary(Maximum), I32) => |a: i32, b: i32| a.max(b);
+    MinimumI32: (Binary(Minimum), I32) => |a: i32, b: i32| a.min(b);
     Add64: (Binary(Add), I64 | U64) => |a: u64, b: u64| a.wrapping_add(b);
     LessI64: (relation!(Lt), I64) => |a: i64, b: i64| a < b;
     Both: (Binary(And), Bool) => |a: u8, b: u8| (a != 0) & (b != 0);
     Either: (Binary(Or), Bool) => |a: u8, b: u8| a | b != 0;
+    Opposite: (Unary(Not), Bool) => |a: u8| a == 0;
+    SelectBool: (Select, Bool) => |picks: u8, a: u8, b: u8| if picks != 0 { a } else { b };
     Select32: (Select, F32 | I32 | U32) => |picks: u8, a: u32, b: u32| if picks != 0 { a } else { b };
     Select64: (Select, F64 | I64 | U64) => |picks: u8, a: u64, b: u64| if picks != 0 { a } else { b };
     I32ToF32: (Convert(F32), I32) => |a: i32| a as f32;
     BoolToI32: (Convert(I32), Bool) => |a: u8| i32::from(a != 0);
+    BoolToF32: (Convert(F32), Bool) => |a: u8| f32::from(u8::from(a != 0));
     Move32: (Convert(U32), U32) => |a: u32| a;
     Move64: (Convert(U64), U64) => |a: u64| a;
 }
@@ -144,6 +159,11 @@ impl ScalarOp {
     pub fn new(op: Elementwise, dtype: DType) -> Result<Self> {
         let general = ElementKernel::new(op, dtype)?;
         Ok(Self { code: Code::of(op, dtype), arity: op.arity() as u8, general })
+    }
+
+    /// Whether it would have an arm of its own. Any other takes several times as long.
+    pub fn is_quick(op: Elementwise, dtype: DType) -> bool {
+        !matches!(Code::of(op, dtype), Code::General)
     }
 
     /// The instruction that copies `bytes`, if there is one.

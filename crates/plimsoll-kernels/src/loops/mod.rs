@@ -101,6 +101,11 @@ impl Reduction {
         Some(Self { op, dtype, initial: u64::from_le_bytes(bytes) })
     }
 
+    /// The bytes of the element that it starts from, padded with zeros.
+    pub fn initial(&self) -> [u8; 8] {
+        self.initial.to_le_bytes()
+    }
+
     /// The op that combines two elements.
     pub fn op(&self) -> BinaryOp {
         self.op

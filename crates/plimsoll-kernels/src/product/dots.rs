@@ -1,5 +1,6 @@
 //! Products with few rows whose operands are both contiguous along the depth: each element is one
-//! dot product, and the large operand is streamed once with no packing.
+//! dot product, and the large operand is streamed once with no packing. If it is of halves they are
+//! widened in registers, so it takes half the time to stream.
 
 use std::marker::PhantomData;
 
@@ -8,8 +9,11 @@ use plimsoll_tensor::DType;
 
 use super::axes::{Groups, LEFT, RESULT, RIGHT};
 use super::micro::Float;
+use super::stored::{BF16, F16, Stored, Wide};
 use crate::accumulator::Compensated;
-use crate::isa::{CACHE_LINE, Compiled, Isa, SimdFunction, Target, Vector, prefetch};
+use crate::isa::{
+    CACHE_LINE, Compiled, Isa, SimdFunction, Target, Vector, keep_as_written, prefetch,
+};
 use crate::number::Number;
 use crate::strided::threads::{Poller, task_count};
 use crate::strided::{RunContext, Span};
@@ -48,13 +52,15 @@ impl Dots {
         (rows <= 3 || columns <= 2)
             && depth >= 16
             && [LEFT, RIGHT].map(|tensor| groups.depth.stride(tensor)) == [Some(1); 2]
-            && groups.dtypes == [groups.dtypes[RESULT]; 3]
+            && groups.is_wide(LEFT)
     }
 
     pub(super) fn new(groups: Groups, isa: Isa, threads: usize) -> Self {
-        let function = match groups.dtypes[RESULT] {
-            DType::F32 => isa.compile::<Dot<f32>>(),
-            _ => isa.compile::<Dot<f64>>(),
+        let function = match groups.dtypes[RIGHT] {
+            DType::F16 => isa.compile::<Dot<f32, F16>>(),
+            DType::BF16 => isa.compile::<Dot<f32, BF16>>(),
+            DType::F32 => isa.compile::<Dot<f32, Wide>>(),
+            _ => isa.compile::<Dot<f64, Wide>>(),
         };
         let [batch, _, columns, _] = groups.sizes();
         // It goes at the speed of memory: about 6 elements a cycle.
@@ -68,10 +74,10 @@ impl Dots {
     pub(super) unsafe fn run(&self, spans: &[Span], context: RunContext<'_>) {
         let groups = &self.groups;
         let [batch, rows, columns, depth] = groups.sizes();
-        let (column_groups, width) =
-            (columns.div_ceil(COLUMNS), groups.dtypes[RESULT].width() as isize);
+        let (column_groups, widths) =
+            (columns.div_ceil(COLUMNS), groups.dtypes.map(|dtype| dtype.width() as isize));
         let spans = [spans[groups.operands[0]], spans[groups.operands[1]], spans[RESULT]];
-        let ahead = groups.columns.innermost(RIGHT) * width * COLUMNS as isize;
+        let ahead = groups.columns.innermost(RIGHT) * widths[RIGHT] * COLUMNS as isize;
         let is_stopped = context.is_stopped;
         context.share(batch * column_groups, self.tasks, &|_, units| {
             let mut poller = Poller::new(is_stopped);
@@ -80,7 +86,7 @@ impl Dots {
                 let at = |tensor: usize, offset: isize| {
                     spans[tensor]
                         .start()
-                        .wrapping_offset((groups.origin(tensor, matrix) + offset) * width)
+                        .wrapping_offset((groups.origin(tensor, matrix) + offset) * widths[tensor])
                 };
                 let across = |tensor| -> [_; COLUMNS] {
                     std::array::from_fn(|j| {
@@ -117,8 +123,9 @@ impl Dots {
         let piece = PIECE_BYTES / size_of::<T>();
         let mut totals = [Compensated::<f64>::default(); COLUMNS];
         for done in (0..whole.depth).step_by(piece) {
-            let skip = |start: *const u8| start.add(done * size_of::<T>());
-            let (row, columns) = (skip(whole.row), whole.columns.map(skip));
+            let row = whole.row.add(done * size_of::<T>());
+            let columns =
+                whole.columns.map(|start| start.add(done * self.groups.dtypes[RIGHT].width()));
             let depth = piece.min(whole.depth - done);
             self.function.run(&DotArgs { row, columns, depth, ..*whole });
             for (total, result) in totals.iter_mut().zip(whole.results) {
@@ -136,9 +143,9 @@ impl Dots {
 }
 
 /// The 1×4 kernel, which is vectorised along the depth.
-struct Dot<T>(PhantomData<T>);
+struct Dot<T, Right>(PhantomData<(T, Right)>);
 
-impl<T: Float> SimdFunction for Dot<T> {
+impl<T: Float, Right: Stored<T>> SimdFunction for Dot<T, Right> {
     type Input = DotArgs;
 
     #[inline(always)]
@@ -148,13 +155,15 @@ impl<T: Float> SimdFunction for Dot<T> {
         let mut sums = [[T::Vector::<S>::splat(0.0.into()); 2]; COLUMNS];
         let pairs = depth / (2 * lanes);
         for pair in 0..pairs {
+            keep_as_written();
             let left = row.cast::<[T::Vector<S>; 2]>().add(pair).read_unaligned();
             for (sums, column) in sums.iter_mut().zip(columns) {
-                let right = column.cast::<[T::Vector<S>; 2]>().add(pair);
-                for line in (0..2 * size_of::<T::Vector<S>>()).step_by(CACHE_LINE) {
+                let right = column.cast::<Right::Bits>().add(2 * lanes * pair);
+                for line in (0..2 * lanes * size_of::<Right::Bits>()).step_by(CACHE_LINE) {
                     prefetch(right.cast::<u8>().wrapping_offset(ahead + line as isize));
                 }
-                let right = right.read_unaligned();
+                let right =
+                    [widened::<T, Right, S>(right), widened::<T, Right, S>(right.add(lanes))];
                 sums[0] = sums[0].add_product(left[0], right[0]);
                 sums[1] = sums[1].add_product(left[1], right[1]);
             }
@@ -163,12 +172,30 @@ impl<T: Float> SimdFunction for Dot<T> {
             let mut total = sum_of_lanes::<T, _>(sums[column][0].add(sums[column][1]));
             for step in 2 * lanes * pairs..depth {
                 let (left, right) =
-                    (row.cast::<T>().add(step), columns[column].cast::<T>().add(step));
-                total = total + left.read() * right.read();
+                    (row.cast::<T>().add(step), columns[column].cast::<Right::Bits>().add(step));
+                total = total + left.read() * Right::widen(right.read());
             }
             results[column].cast::<T>().write(total);
         }
     }
+}
+
+/// The vector whose elements are stored from `start` on.
+///
+/// # Safety
+/// The CPU has `S`, and that many elements are readable.
+#[inline(always)]
+unsafe fn widened<T: Float, Right: Stored<T>, S: Target>(
+    start: *const Right::Bits,
+) -> T::Vector<S> {
+    if size_of::<Right::Bits>() == size_of::<T>() {
+        return start.cast::<T::Vector<S>>().read_unaligned();
+    }
+    let mut vector = T::Vector::<S>::splat(0.0.into());
+    for lane in 0..size_of::<T::Vector<S>>() / size_of::<T>() {
+        (&raw mut vector).cast::<T>().add(lane).write(Right::widen(start.add(lane).read()));
+    }
+    vector
 }
 
 /// Adds the upper half of the lanes to the lower, until one is left.

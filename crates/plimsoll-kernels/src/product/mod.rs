@@ -38,6 +38,7 @@ mod dots;
 mod general;
 mod micro;
 mod pack;
+mod stored;
 mod tiny;
 
 use get_size2::GetSize;

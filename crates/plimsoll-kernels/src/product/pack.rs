@@ -15,8 +15,8 @@ use plimsoll_tensor::DType;
 
 use super::axes::{Group, Groups, RIGHT};
 use super::micro::Float;
+use super::stored::{BF16, F16, Stored};
 use crate::isa::{Compiled, Isa, SimdFunction, Target, prefetch};
-use crate::math::{widen_bf16, widen_f16};
 use crate::strided::copy::{BlockCopy, Matrix, copier};
 use crate::strided::threads::Poller;
 
@@ -174,31 +174,10 @@ impl<const BYTES: usize> SimdFunction for CopyToPanels<BYTES> {
     }
 }
 
-trait Half {
-    fn widen(bits: u16) -> f32;
-}
-
-struct F16;
-struct BF16;
-
-impl Half for F16 {
-    #[inline(always)]
-    fn widen(bits: u16) -> f32 {
-        widen_f16(bits)
-    }
-}
-
-impl Half for BF16 {
-    #[inline(always)]
-    fn widen(bits: u16) -> f32 {
-        widen_bf16(bits)
-    }
-}
-
 /// A copy from halves to contiguous rows of `f32`.
 struct Widen<H>(PhantomData<H>);
 
-impl<H: Half> SimdFunction for Widen<H> {
+impl<H: Stored<f32, Bits = u16>> SimdFunction for Widen<H> {
     type Input = BlockCopy;
 
     #[inline(always)]

@@ -52,6 +52,7 @@ pub struct Binder<'a> {
     /// `Replace` has an index into the program's arguments until the weights are known.
     requests: Vec<Request>,
     has_arena: bool,
+    is_profiled: bool,
     mistake: Option<Error>,
     /// What the files that the caller keeps open have asked of the ledger.
     open_files: Demand,
@@ -99,6 +100,7 @@ impl<'a> Binder<'a> {
             results: (0..results).map(|_| Setting::default()).collect(),
             requests: vec![Request::Write; results],
             has_arena: true,
+            is_profiled: false,
             mistake,
             open_files: Demand::default(),
             reading_bytes: 0,
@@ -217,6 +219,13 @@ impl<'a> Binder<'a> {
     /// Allocates no arena: the executor will [run in](Executor::run_in) one that it shares.
     pub fn without_arena(mut self) -> Self {
         self.has_arena = false;
+        self
+    }
+
+    /// Has the executor time each of its kernels, for [`Executor::profile`]. That adds about 50 ns
+    /// to each call of a kernel, and their names to the bound.
+    pub fn profile(mut self) -> Self {
+        self.is_profiled = true;
         self
     }
 

@@ -132,7 +132,10 @@ impl<'a> Binder<'a> {
         if !self.has_arena {
             bindings = bindings.without_arena();
         }
-        let (runtime, key) = (program.runtime().clone(), PlanKey { shapes, backend, requests });
+        let (runtime, key) = (
+            program.runtime().clone(),
+            PlanKey { shapes, backend, requests, is_profiled: self.is_profiled },
+        );
         let open_files =
             inputs.iter().fold(self.open_files, |so_far, files| so_far.then(files.opening()));
         let reading_bytes =
