@@ -3,29 +3,43 @@
 mod support;
 
 use plimsoll_exec::{Backend, Isa};
-use plimsoll_ir::op::{ConvAxes, Convolution, DotGeneral, Elementwise, Literal, WindowAxis};
-use plimsoll_ir::{Builder, Module, Op};
+use plimsoll_ir::op::{
+    BinaryOp, ConvAxes, Convolution, DotGeneral, Elementwise, Literal, WindowAxis,
+};
+use plimsoll_ir::{Builder, Module, Op, ValueId};
 use plimsoll_tensor::{Buffer, DType, Dims, Limits, Owner, Tensor, TensorType, bf16, f16};
 use plimsoll_tests::assert_same_bits;
 use proptest::prelude::*;
 use proptest::sample::select;
 use support::{options, run, store};
 
-/// Small whole numbers, so that every sum is exact in any order.
-fn tensor(ty: &TensorType, salt: usize) -> Tensor {
+/// Small whole numbers, so that every sum is exact in any order. Bytes that are summed as integers
+/// are as large as can be instead, so that a sum in floats would be rounded if it were too deep.
+fn tensor(ty: &TensorType, salt: usize, is_summed_as_integers: bool) -> Tensor {
     let bytes = |index: usize| {
-        let number = ((index + salt).wrapping_mul(2_654_435_761) >> 13) as u8 % 7;
-        let number = f32::from(number) - 3.0;
-        match ty.dtype() {
+        let small = ((index + salt).wrapping_mul(2_654_435_761) >> 13) as u8 % 7;
+        let number = f32::from(small) - 3.0;
+        match ty.dtype().real_part() {
+            DType::I8 if is_summed_as_integers => vec![128 + small / 4],
+            DType::U8 if is_summed_as_integers => vec![255 - small / 4],
+            DType::I8 => vec![small.wrapping_sub(3)],
+            DType::U8 => vec![small],
             DType::F16 => f16::from_f32(number).to_le_bytes().to_vec(),
             DType::BF16 => bf16::from_f32(number).to_le_bytes().to_vec(),
             DType::F32 => number.to_le_bytes().to_vec(),
             _ => f64::from(number).to_le_bytes().to_vec(),
         }
     };
-    let bytes: Vec<_> = (0..ty.elements()).flat_map(bytes).collect();
+    let parts = ty.bytes() / ty.dtype().real_part().width();
+    let bytes: Vec<_> = (0..parts).flat_map(bytes).collect();
     Tensor::new(ty.clone(), Buffer::copy_of(&bytes, store().ledger(), Owner::Data).unwrap())
         .unwrap()
+}
+
+fn freeze(builder: &mut Builder, tensor: &Tensor) -> ValueId {
+    let bytes = Buffer::copy_of(tensor.bytes(), builder.store().ledger(), Owner::Data).unwrap();
+    let blob = builder.store().intern(bytes).unwrap();
+    builder.constant(Literal::dense(tensor.ty().clone(), blob).unwrap()).unwrap()
 }
 
 /// How a product is fed and run.
@@ -33,26 +47,29 @@ fn tensor(ty: &TensorType, salt: usize) -> Tensor {
 struct Setting {
     dtype: DType,
     is_frozen: [bool; 2],
-    /// Whether halves are converted to `f32` first.
+    /// Whether halves and bytes are converted to `f32` first.
     widens: bool,
+    /// An operand that is then multiplied by frozen scales, and the axis that they vary along.
+    scaled: Option<(usize, usize)>,
     isa: Isa,
     threads: usize,
 }
 
 fn settings() -> impl Strategy<Value = Setting> {
-    let dtypes =
-        select(&[DType::F32, DType::F32, DType::F32, DType::F64, DType::BF16, DType::F16][..]);
+    use DType::{BF16, C64, C128, F16, F32, F64, I8, U8};
     (
-        dtypes,
+        select(&[F32, F32, F32, F32, F64, BF16, F16, I8, I8, I8, U8, C64, C128][..]),
         any::<[bool; 2]>(),
         any::<bool>(),
+        proptest::option::of((0..2_usize, 0..3_usize)),
         select(Isa::available().collect::<Vec<_>>()),
         1..4_usize,
     )
-        .prop_map(|(dtype, is_frozen, widens, isa, threads)| Setting {
+        .prop_map(|(dtype, is_frozen, widens, scaled, isa, threads)| Setting {
             dtype,
             is_frozen,
             widens,
+            scaled: scaled.filter(|_| widens && dtype.width() == 1),
             isa,
             threads,
         })
@@ -60,7 +77,11 @@ fn settings() -> impl Strategy<Value = Setting> {
 
 impl Setting {
     fn result_dtype(&self) -> DType {
-        if self.dtype == DType::F64 { DType::F64 } else { DType::F32 }
+        match self.dtype {
+            DType::I8 | DType::U8 if !self.widens => DType::I32,
+            DType::I8 | DType::U8 | DType::F16 | DType::BF16 => DType::F32,
+            dtype => dtype,
+        }
     }
 
     fn module(&self, op: Op, inputs: &[Tensor; 2]) -> Module {
@@ -68,19 +89,22 @@ impl Setting {
         let mut builder = Builder::new(&store, &Limits::default()).unwrap();
         let parameters = builder.begin_region(inputs.iter().map(Tensor::ty)).unwrap();
         let operands = [0, 1].map(|side| {
-            let blob = store.intern(
-                Buffer::copy_of(inputs[side].bytes(), store.ledger(), Owner::Data).unwrap(),
-            );
-            let constant =
-                builder.constant(Literal::dense(inputs[side].ty().clone(), blob.unwrap()).unwrap());
-            let operand =
-                if self.is_frozen[side] { constant.unwrap() } else { parameters.at(side) };
+            let constant = freeze(&mut builder, &inputs[side]);
+            let operand = if self.is_frozen[side] { constant } else { parameters.at(side) };
             let dtype = if self.widens { self.result_dtype() } else { self.dtype };
             if dtype == self.dtype {
-                operand
-            } else {
-                builder.apply(Elementwise::Convert(dtype), &[operand]).unwrap()
+                return operand;
             }
+            let wide = builder.apply(Elementwise::Convert(dtype), &[operand]).unwrap();
+            let Some((_, axis)) = self.scaled.filter(|&(scaled, _)| scaled == side) else {
+                return wide;
+            };
+            let shape = inputs[side].ty().shape();
+            let scales = tensor(&TensorType::new(dtype, [shape[axis]]), 5, false);
+            let spread = Op::Broadcast { shape: shape.into(), axes: [axis].into() };
+            let scales = freeze(&mut builder, &scales);
+            let scales = builder.apply(spread, &[scales]).unwrap();
+            builder.apply(BinaryOp::Multiply, &[wide, scales]).unwrap()
         });
         let result = builder.apply(op, &operands).unwrap();
         let body = builder.end_region(&[result]).unwrap();
@@ -88,7 +112,8 @@ impl Setting {
     }
 
     fn check(&self, op: Op, shapes: [Dims; 2]) {
-        let inputs = [0, 1].map(|side| tensor(&TensorType::new(self.dtype, &shapes[side]), side));
+        let types = shapes.map(|shape| TensorType::new(self.dtype, shape));
+        let inputs = [0, 1].map(|side| tensor(&types[side], side, !self.widens));
         let module = self.module(op, &inputs);
         let fused = run(&module, &inputs, &options(Backend::Fused, self.threads, Some(self.isa)));
         assert_same_bits(&fused, &run(&module, &inputs, &options(Backend::Plain, 1, None)));
@@ -96,7 +121,12 @@ impl Setting {
 }
 
 fn sizes() -> impl Strategy<Value = usize> {
-    prop_oneof![1..4_usize, 1..20_usize, 1..150_usize, select(&[16, 64, 128, 333, 700, 1200][..])]
+    prop_oneof![
+        1..4_usize,
+        1..20_usize,
+        1..150_usize,
+        select(&[16, 64, 128, 333, 700, 1025, 1200][..])
+    ]
 }
 
 fn orders(rank: usize) -> impl Strategy<Value = Vec<usize>> {

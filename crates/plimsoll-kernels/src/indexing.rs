@@ -26,6 +26,7 @@ const OUTSIDE: usize = usize::MAX;
 fn read_index(dtype: DType, bytes: &[u8], at: usize) -> i64 {
     match dtype {
         DType::I32 => i32::from_ne_bytes(bytes.as_chunks().0[at]).into(),
+        DType::U32 => u32::from_ne_bytes(bytes.as_chunks().0[at]).into(),
         DType::I64 => i64::from_ne_bytes(bytes.as_chunks().0[at]),
         _ => read_rare_index(dtype, bytes, at),
     }

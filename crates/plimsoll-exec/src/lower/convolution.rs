@@ -104,7 +104,8 @@ impl Lowering<'_, '_> {
         ty: &TensorType,
     ) -> Result<Option<View>> {
         let (input, kernel) = (&operands[0], &operands[1]);
-        let Some(dtype) = working_dtype(input.dtype(), ty.dtype()) else { return Ok(None) };
+        let dtype = working_dtype(input.dtype(), ty.dtype()).filter(|dtype| !dtype.is_complex());
+        let Some(dtype) = dtype else { return Ok(None) };
         let Some(split) = Split::new(conv, input, kernel, ty) else { return Ok(None) };
 
         let products: usize = split.phases.iter().map(Vec::len).product();
@@ -121,7 +122,7 @@ impl Lowering<'_, '_> {
         let padded = self.pad(&input, &zero, &split.padding);
         let sums = ty.with_dtype(dtype);
         let result = match needs_test {
-            false => self.products(conv, &split, [&padded, &kernel], &sums),
+            false => self.products(conv, &split, [&padded, &kernel], &sums)?,
             true => self.products_if_finite(conv, &split, [&padded, &kernel], &sums)?,
         };
         self.budget.allowance.refund(listing);
@@ -135,15 +136,15 @@ impl Lowering<'_, '_> {
         split: &Split,
         [padded, kernel]: [&View; 2],
         ty: &TensorType,
-    ) -> View {
+    ) -> Result<View> {
         let reversed =
             conv.window.iter().zip(&conv.kernel.spatial).filter(|(window, _)| window.reversed);
         let kernel = kernel.reverse(&reversed.map(|(_, &axis)| axis).collect::<Dims>());
         let result = self.ordered_temporary(ty.clone(), &result_order(conv, padded, ty));
         for phases in split.combinations() {
-            self.product_of_phases(conv, &phases, &split.padding, [padded, &kernel, &result]);
+            self.product_of_phases(conv, &phases, &split.padding, [padded, &kernel, &result])?;
         }
-        result
+        Ok(result)
     }
 
     fn product_of_phases(
@@ -152,7 +153,7 @@ impl Lowering<'_, '_> {
         phases: &[&Phase],
         padding: &[PadAxis],
         tensors: [&View; 3],
-    ) {
+    ) -> Result<()> {
         let [mut input, mut kernel, mut result] = tensors.map(View::clone);
         for (Phase { outputs, .. }, &axis) in phases.iter().zip(&conv.output.spatial) {
             result = result.along(axis, outputs.first, outputs.count, outputs.step);
@@ -161,7 +162,8 @@ impl Lowering<'_, '_> {
         for (at, phase) in phases.iter().enumerate() {
             let Some(taps) = phase.taps else {
                 let zero = self.zero(result.dtype());
-                return self.transfer(&zero, &result);
+                self.transfer(&zero, &result);
+                return Ok(());
             };
             let (axis, tap_axis) = (conv.input.spatial[at], conv.kernel.spatial[at]);
             input.layout.advance(axis, (phase.first_input + padding[axis].low as isize) as usize);
@@ -173,7 +175,7 @@ impl Lowering<'_, '_> {
             axes.push(Axis { size: phase.outputs.count, strides: [by_output, 0, in_result] });
             axes.push(Axis { size: taps.count, strides: [by_tap, kernel.stride(tap_axis), 0] });
         }
-        self.contract(axes, [&input, &kernel, &result]);
+        self.contract(axes, [&input, &kernel, &result])
     }
 
     /// As [`products`](Self::products), behind a test of the weights on each run. If one is not
@@ -203,7 +205,7 @@ impl Lowering<'_, '_> {
                     [this.convert(padded, ty.dtype())?, this.convert(kernel, ty.dtype())?];
                 this.general(&whole, &[], &operands, &[ty])?.remove(0)
             } else {
-                this.products(conv, split, [padded, kernel], ty)
+                this.products(conv, split, [padded, kernel], ty)?
             };
             Ok(vec![result.transpose(&order)])
         })?;
@@ -226,7 +228,7 @@ impl Lowering<'_, '_> {
     }
 
     /// Whether `view` is of a constant whose elements are all finite.
-    fn is_known_to_be_finite(&mut self, view: &View) -> bool {
+    pub(super) fn is_known_to_be_finite(&mut self, view: &View) -> bool {
         let dtype = view.dtype();
         let is_finite = |element| dtype.read_float(element).is_finite();
         let StorageClass::Constant(blob) = &self.graph.buffers[view.buffer].class else {

@@ -57,7 +57,7 @@ impl Lowering<'_, '_> {
         Ok(result.resized(ty.shape()))
     }
 
-    /// Lets products read a half-width weight itself, so that its widened form is never made.
+    /// Lets products read a narrow weight itself, so that its widened form is never made.
     fn note_widening(&mut self, narrow: &View, wide: &View) {
         if self.is_weight(narrow)
             && is_widened_by_products(narrow.dtype())

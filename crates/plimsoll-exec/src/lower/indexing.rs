@@ -141,7 +141,7 @@ impl<'a> Lowering<'a, '_> {
             && self.known_element(view).is_some_and(|bytes| bytes.iter().all(|&byte| byte == 0))
     }
 
-    fn view_of(&self, value: ValueId) -> View {
+    pub(super) fn view_of(&self, value: ValueId) -> View {
         self.values[value.index()].clone().unwrap_or_default()
     }
 }

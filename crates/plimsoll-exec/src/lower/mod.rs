@@ -4,7 +4,9 @@
 //! every view is dense. Under `fused` the ops that only rearrange elements cost nothing, and most
 //! others become one-op loops or products.
 
+mod byte_product;
 mod call;
+mod complex_product;
 mod control;
 mod convolution;
 mod elementwise;
@@ -206,6 +208,12 @@ impl Lowering<'_, '_> {
                 smallvec![self.splat(types[0], &size.to_le_bytes())]
             }
             Op::Reshape(shape) => smallvec![self.reshape(&operands[0], shape)?],
+            Op::Reduce(axes) if self.is_search(node, operands) => {
+                match self.search(axes, self.module.idiom(node.regions()[0]), operands, types)? {
+                    Some(found) => found.into(),
+                    None => self.general(node.op(), node.regions(), operands, types)?,
+                }
+            }
             _ => match self.tuned(node, operands, types)? {
                 Some(view) => smallvec![view],
                 None => self.general(node.op(), node.regions(), operands, types)?,
@@ -242,7 +250,7 @@ impl Lowering<'_, '_> {
             Op::DynamicSlice(_) => return self.dynamic_slice(operands, ty),
             Op::Reduce(axes) => return self.reduce(axes, idiom(), operands, ty),
             Op::ReduceWindow(window) => return self.reduce_window(window, idiom(), operands, ty),
-            Op::DotGeneral(dot) => return self.dot(dot, operands, node.results().at(0)),
+            Op::DotGeneral(dot) => return self.dot(node, dot, operands),
             Op::Convolution(convolution) => return self.convolution(convolution, operands, ty),
             _ => return Ok(None),
         }))

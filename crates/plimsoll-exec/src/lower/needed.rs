@@ -12,6 +12,8 @@ use crate::Request;
 
 pub(super) struct Needed {
     nodes: Vec<bool>,
+    /// By value.
+    uses: Vec<u32>,
     /// For a value that is only transposed, the permutation.
     transpositions: HashMap<ValueId, Dims>,
 }
@@ -61,11 +63,15 @@ impl Needed {
                 }
                 _ => None,
             });
-        Self { transpositions: transposed.collect(), nodes }
+        Self { transpositions: transposed.collect(), nodes, uses }
     }
 
     pub(super) fn node(&self, id: NodeId) -> bool {
         self.nodes[id.index()]
+    }
+
+    pub(super) fn value(&self, value: ValueId) -> bool {
+        self.uses[value.index()] > 0
     }
 
     /// The nesting of `value`'s axes that makes its only user free, if there is one.

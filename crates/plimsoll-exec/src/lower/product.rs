@@ -4,8 +4,8 @@
 //! what part an index plays. In `c[b, i, j] += x[b, i, k] * y[b, k, j]`, `b` moves all three, `i` and
 //! `j` leave one factor still, and `k` leaves the result still and so is summed over.
 
-use plimsoll_ir::ValueId;
-use plimsoll_ir::op::{BinaryOp, DotGeneral, free_axes};
+use plimsoll_ir::op::{BinaryOp, DotGeneral, Elementwise, free_axes};
+use plimsoll_ir::{Node, Op, ValueId};
 use plimsoll_kernels::{Axis, Expr, Loop, Sink};
 use plimsoll_tensor::{DType, Dims, Result};
 
@@ -17,6 +17,7 @@ use crate::graph::{ProductTask, StorageClass, View, Work};
 pub(super) fn working_dtype(operands: DType, result: DType) -> Option<DType> {
     match (operands, result) {
         (DType::I8 | DType::U8 | DType::I16 | DType::I32, DType::I32) => Some(DType::I32),
+        (DType::C64, DType::C64) | (DType::C128, DType::C128) => Some(result),
         _ if !operands.is_float() || !result.is_float() => None,
         (DType::F64, _) | (_, DType::F64) => Some(DType::F64),
         _ => Some(DType::F32),
@@ -26,19 +27,35 @@ pub(super) fn working_dtype(operands: DType, result: DType) -> Option<DType> {
 /// Whether a product in `f32` can read a factor of this type, and widen it as it goes. Any other
 /// type is converted first.
 pub(super) fn is_widened_by_products(dtype: DType) -> bool {
-    matches!(dtype, DType::F16 | DType::BF16)
+    matches!(dtype, DType::F16 | DType::BF16 | DType::I8 | DType::U8)
+}
+
+/// Two factors and a result, each from its first element, as views of one index space.
+pub(super) fn over_axes(mut axes: Vec<Axis>, tensors: [&View; 3]) -> ProductTask {
+    axes.retain(|axis| axis.size > 1);
+    let view =
+        |at: usize| tensors[at].with_axes(axes.iter().map(|axis| (axis.size, axis.strides[at])));
+    ProductTask { factors: [0, 1].map(view), result: view(2), packed: None }
 }
 
 impl Lowering<'_, '_> {
     pub(super) fn dot(
         &mut self,
+        node: &Node,
         dot: &DotGeneral,
         operands: &[View],
-        value: ValueId,
     ) -> Result<Option<View>> {
+        let value = node.results().at(0);
         let ty = self.module.ty(value);
         let Some(dtype) = working_dtype(operands[0].dtype(), ty.dtype()) else { return Ok(None) };
-        let (left, right) = (self.factor(&operands[0], dtype)?, self.factor(&operands[1], dtype)?);
+        let quantised = (0..2).filter(|_| dtype == DType::F32).find_map(|side| {
+            Some((side, self.quantised(node.operands()[side], &dot.contracting[side])?))
+        });
+        let mut factor = |side: usize| match &quantised {
+            Some((of, [codes, _])) if *of == side => self.factor(codes, dtype),
+            _ => self.factor(&operands[side], dtype),
+        };
+        let (left, right) = (factor(0)?, factor(1)?);
         // If the result is only transposed, it is written in that order and the transpose is free.
         // But not if that puts a batch axis innermost, where the kernel cannot use vectors.
         let ends_in_matrix = |order: &&Dims| {
@@ -68,8 +85,54 @@ impl Lowering<'_, '_> {
             .chain(paired(&dot.contracting));
         let in_result = result.layout.strides.iter().copied().chain(std::iter::repeat(0));
         let axes = axes.zip(in_result).map(|((size, a, b), c)| Axis { size, strides: [a, b, c] });
-        self.contract(axes.collect(), [&left, &right, &result]);
-        self.convert(&result, ty.dtype()).map(Some)
+        let (axes, tensors) = (axes.collect(), [&left, &right, &result]);
+        if !dtype.is_complex() {
+            self.contract(axes, tensors)?;
+        } else if !self.contract_complex(axes, tensors)? {
+            return Ok(None);
+        }
+        let Some((side, [_, scales])) = quantised else {
+            return self.convert(&result, ty.dtype()).map(Some);
+        };
+
+        // The scales are the same all along the depth, so they multiply the sums instead.
+        let (batch, own) = (&dot.batch[side], free(side, &scales));
+        let first = if side == 0 { batch.len() } else { ty.rank() - own.len() };
+        let places: Dims = (0..batch.len()).chain(first..first + own.len()).collect();
+        let scales =
+            scales.transpose(&[&batch[..], &own[..]].concat()).broadcast(ty.shape(), &places);
+        let wide = result.ty.clone();
+        let scaled = self.elementwise(BinaryOp::Multiply.into(), &[result, scales], &wide)?;
+        // A sum starts from +0, and so is never -0, even with a negative scale.
+        let zero = self.zero(dtype);
+        let scaled = self.add(&scaled, &zero)?;
+        self.convert(&scaled, ty.dtype()).map(Some)
+    }
+
+    /// The codes and the scales of a factor that is a widened weight times frozen scales, with one
+    /// scale for each sum over `depth`. This is how int8 weights are stored.
+    fn quantised(&mut self, factor: ValueId, depth: &[usize]) -> Option<[View; 2]> {
+        let mut node = self.module.producer(factor)?;
+        let mut order: Dims = (0..self.module.ty(factor).rank()).collect();
+        if let Op::Transpose(permutation) = node.op() {
+            (node, order) = (self.module.producer(node.operands()[0])?, permutation.clone());
+        }
+        let Op::Elementwise(Elementwise::Binary(BinaryOp::Multiply)) = node.op() else {
+            return None;
+        };
+        let mut pair = [0, 1].map(|at| self.view_of(node.operands()[at]).transpose(&order));
+        let is_codes = |view: &View| {
+            self.narrow_twins.get(&view.buffer).is_some_and(|(_, narrow)| !narrow.is_float())
+        };
+        if !is_codes(&pair[0]) {
+            pair.reverse();
+        }
+        let [codes, scales] = &pair;
+        let suits = is_codes(codes)
+            && codes.dtype() == DType::F32
+            && depth.iter().all(|&axis| scales.stride(axis) == 0);
+        // Zero times an infinite scale is NaN, which a sum of the codes would hide.
+        (suits && self.is_known_to_be_finite(scales)).then_some(pair)
     }
 
     /// Whether `view` is of a constant or an argument, and so is in memory whatever the plan does.
@@ -78,8 +141,8 @@ impl Lowering<'_, '_> {
         matches!(class, StorageClass::Constant(_) | StorageClass::Argument { .. })
     }
 
-    /// An operand in a type that a product in `dtype` reads. A half-width weight stays as it is,
-    /// since a widened copy would take twice its memory again.
+    /// An operand in a type that a product in `dtype` reads. A narrow weight stays as it is,
+    /// since a widened copy would take two or four times its memory again.
     pub(super) fn factor(&mut self, view: &View, dtype: DType) -> Result<View> {
         let is_external = self.graph.buffers[view.buffer].class.is_external();
         match (self.narrow_twins.get(&view.buffer), view.dtype(), dtype) {
@@ -89,28 +152,24 @@ impl Lowering<'_, '_> {
             (_, narrow, DType::F32) if is_external && is_widened_by_products(narrow) => {
                 Ok(view.clone())
             }
-            // Integers are multiplied in a fused loop, which converts them as it loads them.
+            // Integers are converted as they are loaded, by a product or by a fused loop.
             (_, _, DType::I32) => Ok(view.clone()),
             _ => self.convert(view, dtype),
         }
     }
 
     /// Emits the sums of products of two factors into a result, from the first element of each.
-    pub(super) fn contract(&mut self, mut axes: Vec<Axis>, tensors: [&View; 3]) {
-        axes.retain(|axis| axis.size > 1);
-        let over_axes = |at: usize| {
-            tensors[at].with_axes(axes.iter().map(|axis| (axis.size, axis.strides[at])))
-        };
-        let product =
-            ProductTask { factors: [0, 1].map(over_axes), result: over_axes(2), packed: None };
+    pub(super) fn contract(&mut self, axes: Vec<Axis>, tensors: [&View; 3]) -> Result<()> {
+        let product = over_axes(axes, tensors);
         if product.result.dtype().is_float() && product.contraction().suits_product() {
             self.emit(Work::Product(Box::new(product)));
-        } else {
+        } else if !self.contract_bytes(&product)? {
             self.multiply_and_reduce(&product);
         }
+        Ok(())
     }
 
-    /// The same sums by a fused loop, for integers and for batches of tiny matrices.
+    /// The same sums by a fused loop, for wide integers and for batches of tiny matrices.
     fn multiply_and_reduce(&mut self, ProductTask { factors, result, .. }: &ProductTask) {
         let mut body = Loop { shape: result.shape().into(), ..Loop::default() };
         let factors = factors.each_ref().map(|factor| {

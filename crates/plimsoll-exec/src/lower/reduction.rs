@@ -3,8 +3,8 @@
 //! Pooling is a reduction of a sliding view. That view has an axis for the window's position and
 //! one for the element within it, and both move along the same axis of the input.
 
-use plimsoll_ir::Idiom;
-use plimsoll_ir::op::{BinaryOp, WindowAxis, free_axes};
+use plimsoll_ir::op::{BinaryOp, Direction, Elementwise, WindowAxis, free_axes};
+use plimsoll_ir::{Idiom, Node};
 use plimsoll_kernels::{Expr, Loop, Reduction, Sink};
 use plimsoll_tensor::{DType, Dims, Result, TensorType};
 
@@ -25,6 +25,55 @@ impl Lowering<'_, '_> {
         let Some(combiner) = self.combiner(idiom, operands, ty) else { return Ok(None) };
         let input = &operands[0];
         self.reduce_to(input, combiner, &free_axes(input.ty.rank(), &[axes]), ty).map(Some)
+    }
+
+    /// Whether a reduction of values and indices is wanted only for the indices, of many rows. The
+    /// general kernel is as good for one row, and it alone keeps the sign of a zero that ties.
+    pub(super) fn is_search(&self, node: &Node, operands: &[View]) -> bool {
+        let [values, _, _, _] = operands else { return false };
+        let best = node.results().at(0);
+        let has_rows = !values.is_empty() && self.module.ty(best).elements() > 1;
+        self.is_fused() && has_rows && !self.needed.value(best)
+    }
+
+    /// `argmax` or `argmin`, as two plain reductions: the extreme, and then the lowest index that
+    /// has it. A NaN is the extreme if there is one, and is found by being unequal to itself.
+    pub(super) fn search(
+        &mut self,
+        axes: &[usize],
+        idiom: Idiom,
+        operands: &[View],
+        types: &[&TensorType],
+    ) -> Result<Option<[View; 2]>> {
+        let (Idiom::Extreme { largest }, [values, indices, first, first_index], DType::I32) =
+            (idiom, operands, types[1].dtype())
+        else {
+            return Ok(None);
+        };
+        let pick = Idiom::Binary(if largest { BinaryOp::Maximum } else { BinaryOp::Minimum });
+        let Some(best) = self.reduce(axes, pick, &[values.clone(), first.clone()], types[0])?
+        else {
+            return Ok(None);
+        };
+        let none = self.splat(&TensorType::scalar(DType::I32), &i32::MAX.to_le_bytes());
+        let index_if_best = |this: &mut Self, value: &View, index: &View, best: View| {
+            let (flags, ty) = (best.ty.with_dtype(DType::Bool), best.ty.with_dtype(DType::I32));
+            let is_best = this.elementwise(Direction::Eq.into(), &[value.clone(), best], &flags)?;
+            let twice = [value.clone(), value.clone()];
+            let is_nan = this.elementwise(Direction::Ne.into(), &twice, &flags)?;
+            let is_best = this.elementwise(BinaryOp::Or.into(), &[is_best, is_nan], &flags)?;
+            this.elementwise(Elementwise::Select, &[is_best, index.clone(), none.clone()], &ty)
+        };
+        let kept = free_axes(values.ty.rank(), &[axes]);
+        let found = index_if_best(self, values, indices, best.broadcast(values.shape(), &kept))?;
+        let lowest = Idiom::Binary(BinaryOp::Minimum);
+        let Some(found) = self.reduce(axes, lowest, &[found, none.clone()], types[1])? else {
+            return Ok(None);
+        };
+        // The initial pair takes part too, and wins in a row of infinities.
+        let initial = index_if_best(self, first, first_index, best.clone())?;
+        let found = self.elementwise(BinaryOp::Minimum.into(), &[found, initial], types[1])?;
+        Ok(Some([best, found]))
     }
 
     pub(super) fn reduce_window(

@@ -177,7 +177,8 @@ fn check_product(graph: &Graph, ProductTask { factors, result, packed }: &Produc
             "has a factor over other indices than its result"
         );
         let (dtype, sum) = (factor.dtype(), result.dtype());
-        let is_summed = sum.is_float() && !sum.is_narrow_float() && dtype.compute_type() == sum;
+        let is_widened = dtype.compute_type() == sum || matches!(dtype, DType::I8 | DType::U8);
+        let is_summed = sum.is_float() && !sum.is_narrow_float() && is_widened;
         ensure!(is_summed, "sums products of {dtype} in {sum}");
     }
     if let Some((factor, packed)) = packed {

@@ -70,6 +70,8 @@ pub(super) fn tile_reducer(isa: Isa, op: BinaryOp, dtype: DType) -> Option<Compi
         (Add, F64) => reducer!(compile_256, false, f64, -0.0, |a, b| a + b),
         (Maximum, F64) => reducer!(compile_256, true, f64, f64::NEG_INFINITY, |a, b| a.larger(b)),
         (Add, I32 | U32) => reducer!(compile_256, false, u32, 0, |a, b| a.wrapping_add(b)),
+        (Maximum, I32) => reducer!(compile_256, false, i32, i32::MIN, |a, b| a.max(b)),
+        (Minimum, I32) => reducer!(compile_256, false, i32, i32::MAX, |a, b| a.min(b)),
         (Or, Bool) => reducer!(compile_256, false, u8, 0, |a, b| (a | b).min(1)),
         (And, Bool) => reducer!(compile_256, false, u8, 1, |a, b| a.min(b).min(1)),
         _ => return None,

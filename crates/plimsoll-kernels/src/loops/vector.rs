@@ -179,6 +179,7 @@ pub(super) fn single(isa: Isa, op: Elementwise, dtype: DType) -> Option<VectorOp
             |a: u64, b: u64| select(b < 64, a.wrapping_shr(b as u32), 0)
         )),
         (_, DType::I32 | DType::U32) => integer(isa, op, dtype == DType::I32),
+        (_, DType::U8) => byte(isa, op),
         (_, DType::Bool) => logic(isa, op),
         (_, DType::C64) => complex(isa, op),
         _ => None,
@@ -244,6 +245,50 @@ fn integer(isa: Isa, op: Elementwise, is_signed: bool) -> Option<VectorOp> {
         Compare(comparison) if is_signed => {
             comparisons!(isa.compile_256, comparison.direction, i32)
         }
+        Compare(comparison) => comparisons!(isa.compile_256, comparison.direction, u32),
+        Binary(ShiftRightArithmetic) => lanewise!(isa.compile_256, |a: i32, b: u32| a >> b.min(31)),
+        Binary(Divide) if is_signed => lanewise!(isa.compile_256, 40, S; |a: i32, b: i32| {
+            select(b == 0, !0, quotient(a, b))
+        }),
+        Binary(Divide) => lanewise!(isa.compile_256, 50, S; |a: u32, b: u32| {
+            select(b == 0, !0, quotient(a, b))
+        }),
+        // With a divisor of zero this leaves `a`, as it should.
+        Binary(Remainder) if is_signed => lanewise!(isa.compile_256, 45, S; |a: i32, b: i32| {
+            a.wrapping_sub(quotient(a, b).wrapping_mul(b as u32) as i32)
+        }),
+        Binary(Remainder) => lanewise!(isa.compile_256, 55, S; |a: u32, b: u32| {
+            a.wrapping_sub(quotient(a, b).wrapping_mul(b))
+        }),
+        _ => return None,
+    })
+}
+
+/// The low bits of `a / b`, rounded towards zero, or anything if `b` is zero.
+///
+/// No vector instruction divides integers. But a quotient of 32-bit integers that is not whole is at
+/// least `1 / b` from the nearest that is, and a division in `f64` errs by far less.
+#[inline(always)]
+fn quotient<T: Into<f64>>(a: T, b: T) -> u32 {
+    ((a.into() / b.into()).trunc() + double::ROUNDER).to_bits() as u32
+}
+
+/// `x` rounded towards zero and kept within `[least, most]`, or 0 for NaN. Rust's own cast means
+/// the same, but is compiled one lane at a time.
+#[inline(always)]
+fn truncated(x: f32, least: f64, most: f64) -> u32 {
+    let x = f64::from(select(x.is_nan(), 0.0, x)).trunc();
+    (select(x < least, least, select(x > most, most, x)) + double::ROUNDER).to_bits() as u32
+}
+
+/// What unpacks 4-bit weights.
+fn byte(isa: Isa, op: Elementwise) -> Option<VectorOp> {
+    use {BinaryOp::*, Elementwise::*};
+    Some(match op {
+        Binary(And) => lanewise!(isa.compile_256, |a: u8, b: u8| a & b),
+        Binary(ShiftRightLogical) => {
+            lanewise!(isa.compile_256, |a: u8, b: u8| u32::from(a).unbounded_shr(b.into()) as u8)
+        }
         _ => return None,
     })
 }
@@ -295,6 +340,10 @@ fn conversion(isa: Isa, from: DType, to: DType) -> Option<VectorOp> {
         (U8, F32) => lanewise!(isa.compile_256, |x: u8| f32::from(x)),
         (I8, F32) => lanewise!(isa.compile_256, |x: i8| f32::from(x)),
         (I32, F32) => lanewise!(isa.compile_256, |x: i32| x as f32),
+        (F32, I32) => lanewise!(isa.compile_256, 12, S; |x: f32| {
+            truncated(x, i32::MIN.into(), i32::MAX.into())
+        }),
+        (F32, I8) => lanewise!(isa.compile_256, 12, S; |x: f32| truncated(x, -128.0, 127.0) as u8),
         (I64 | U64, I32 | U32) => lanewise!(isa.compile_vector, |x: u64| x as u32),
         (F32, F64) => lanewise!(isa.compile_256, |x: f32| f64::from(x)),
         (F64, F32) => lanewise!(isa.compile_256, |x: f64| x as f32),

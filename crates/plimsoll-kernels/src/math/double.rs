@@ -5,8 +5,9 @@ use std::hint::select_unpredictable as select;
 
 use crate::isa::Target;
 
-/// 1.5 · 2⁵², which rounds to an integer as [`super::ROUNDER`] does for `f32`.
-const ROUNDER: f64 = 6_755_399_441_055_744.0;
+/// 1.5 · 2⁵², which rounds to an integer as [`super::ROUNDER`] does for `f32`. The integer is then
+/// the low bits of the sum, in two's complement.
+pub(crate) const ROUNDER: f64 = 6_755_399_441_055_744.0;
 /// ln 2, as a part whose small multiples are exact and the rest.
 const LN_2: [f64; 2] = [0.693_147_180_369_123_816_49, 1.908_214_929_270_587_7e-10];
 

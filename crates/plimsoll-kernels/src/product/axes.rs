@@ -66,7 +66,7 @@ impl Groups {
         [&self.batch, &self.rows, &self.columns, &self.depth].map(Group::size)
     }
 
-    /// Whether a tensor has the result's type, and is not a half.
+    /// Whether a tensor has the result's type, and not a narrower one.
     pub(super) fn is_wide(&self, tensor: usize) -> bool {
         self.dtypes[tensor] == self.dtypes[RESULT]
     }

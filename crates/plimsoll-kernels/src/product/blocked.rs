@@ -77,7 +77,7 @@ impl<T: Float> Blocked<T> {
         let panel_widths = [MR, vectors * blocking::lanes(&groups, isa)];
         let packer =
             |tensor: usize| Packer::new::<T>(isa, groups.dtypes[tensor], panel_widths[tensor]);
-        // One row reads each weight once, as fast from where it is. Halves stay at half width.
+        // One row reads each weight once, as fast from where it is. Narrow ones stay narrow.
         let gains = groups.is_wide(RIGHT)
             && (groups.rows.size() > 1 || blocking::stride_in_place(&groups).is_none());
         let packing = frozen_bytes
@@ -174,7 +174,7 @@ impl<'a, T: Float> BlockRunner<'a, T> {
         worker
     }
 
-    /// The first element of one of the block's matrices, which may be a half.
+    /// The first element of one of the block's matrices, which may be narrower than `T`.
     fn origin(&self, tensor: usize, block: &Block) -> *mut T {
         let groups = &self.product.groups;
         let bytes = groups.origin(tensor, block.matrix) * groups.dtypes[tensor].width() as isize;

@@ -1,6 +1,6 @@
 //! Products with few rows whose operands are both contiguous along the depth: each element is one
-//! dot product, and the large operand is streamed once with no packing. If it is of halves they are
-//! widened in registers, so it takes half the time to stream.
+//! dot product, and the large operand is streamed once with no packing. If it is of halves or bytes
+//! they are widened in registers, so there is less to stream.
 
 use std::marker::PhantomData;
 
@@ -59,6 +59,8 @@ impl Dots {
         let function = match groups.dtypes[RIGHT] {
             DType::F16 => isa.compile::<Dot<f32, F16>>(),
             DType::BF16 => isa.compile::<Dot<f32, BF16>>(),
+            DType::I8 => isa.compile::<Dot<f32, i8>>(),
+            DType::U8 => isa.compile_256::<Dot<f32, u8>>(),
             DType::F32 => isa.compile::<Dot<f32, Wide>>(),
             _ => isa.compile::<Dot<f64, Wide>>(),
         };

@@ -69,7 +69,7 @@ pub struct Contraction {
     pub axes: Vec<Axis>,
     /// Of the two operands and the result, as for [`Access`].
     pub buffers: [usize; 3],
-    /// The result is `f32` or `f64`. An operand is the same, or for `f32` may be a half.
+    /// The result is `f32` or `f64`. An operand is the same, or for `f32` may be a half or a byte.
     pub dtypes: [DType; 3],
     /// Where the first element of each is.
     pub offsets: [usize; 3],
@@ -98,11 +98,10 @@ impl Contraction {
         }
         let is_read = |operand: DType| match operand.tag() {
             // `Packer::new` widens these.
-            Tag::F16 | Tag::BF16 => result == DType::F32,
+            Tag::F16 | Tag::BF16 | Tag::I8 | Tag::U8 => result == DType::F32,
             Tag::F32 | Tag::F64 => operand == result,
             Tag::Bool | Tag::C64 | Tag::C128 => false,
-            Tag::I8 | Tag::I16 | Tag::I32 | Tag::I64 => false,
-            Tag::U8 | Tag::U16 | Tag::U32 | Tag::U64 => false,
+            Tag::I16 | Tag::I32 | Tag::I64 | Tag::U16 | Tag::U32 | Tag::U64 => false,
         };
         let mut summed = self.axes.iter().filter(|axis| axis.strides[RESULT] == 0);
         let depth = summed.try_fold(1_usize, |depth, axis| depth.checked_mul(axis.size));

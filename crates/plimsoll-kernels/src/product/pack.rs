@@ -20,7 +20,7 @@ use crate::isa::{Compiled, Isa, SimdFunction, Target, prefetch};
 use crate::strided::copy::{BlockCopy, Matrix, copier};
 use crate::strided::threads::Poller;
 
-/// Copies an operand's elements into panels, widening halves on the way.
+/// Copies an operand's elements into panels, widening narrow ones on the way.
 #[derive(Debug, GetSize)]
 pub(super) struct Packer {
     copier: Compiled<BlockCopy>,
@@ -37,6 +37,8 @@ impl Packer {
         let copier = match dtype {
             DType::F16 => isa.compile_256::<Widen<F16>>(),
             DType::BF16 => isa.compile_256::<Widen<BF16>>(),
+            DType::I8 => isa.compile_256::<Widen<i8>>(),
+            DType::U8 => isa.compile_256::<Widen<u8>>(),
             _ => copier(isa, size_of::<T>()),
         };
         // MR elements of `f32` or of `f64`, or 1 to 4 vectors.
@@ -174,29 +176,30 @@ impl<const BYTES: usize> SimdFunction for CopyToPanels<BYTES> {
     }
 }
 
-/// A copy from halves to contiguous rows of `f32`.
+/// A copy from halves or bytes to contiguous rows of `f32`.
 struct Widen<H>(PhantomData<H>);
 
-impl<H: Stored<f32, Bits = u16>> SimdFunction for Widen<H> {
+impl<H: Stored<f32>> SimdFunction for Widen<H> {
     type Input = BlockCopy;
 
     #[inline(always)]
     unsafe fn run<S: Target>(block: &BlockCopy) {
         let BlockCopy { from, to, shape: [rows, columns] } = *block;
         for row in 0..rows as isize {
-            let source = from.start.cast::<u16>().offset(row * from.strides[0]);
+            let source = from.start.cast::<H::Bits>().offset(row * from.strides[0]);
             let target = to.start.cast::<f32>().offset(row * to.strides[0]);
             let whole = if from.strides[1] == 1 { columns / 16 * 16 } else { 0 };
             for column in (0..whole).step_by(16) {
-                let (halves, mut wide) = (source.add(column).cast::<[u16; 16]>().read(), [0.0; 16]);
+                let narrow = source.add(column).cast::<[H::Bits; 16]>().read();
+                let mut wide = [0.0; 16];
                 for lane in 0..16 {
-                    wide[lane] = H::widen(halves[lane]);
+                    wide[lane] = H::widen(narrow[lane]);
                 }
                 target.add(column).cast::<[f32; 16]>().write(wide);
             }
             for column in whole..columns {
-                let half = source.offset(column as isize * from.strides[1]).read();
-                target.add(column).write(H::widen(half));
+                let narrow = source.offset(column as isize * from.strides[1]).read();
+                target.add(column).write(H::widen(narrow));
             }
         }
     }

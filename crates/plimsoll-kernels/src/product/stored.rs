@@ -40,3 +40,21 @@ impl Stored<f32> for BF16 {
         widen_bf16(bits)
     }
 }
+
+impl Stored<f32> for i8 {
+    type Bits = i8;
+
+    #[inline(always)]
+    fn widen(bits: i8) -> f32 {
+        bits.into()
+    }
+}
+
+impl Stored<f32> for u8 {
+    type Bits = u8;
+
+    #[inline(always)]
+    fn widen(bits: u8) -> f32 {
+        bits.into()
+    }
+}
