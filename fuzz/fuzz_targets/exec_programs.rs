@@ -25,6 +25,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let isa = Isa::available().nth(usize::from(target >> 1) % Isa::available().count());
     let mut options = options(Backend::Fused, 2, isa);
     options.subnormals = if target & 1 == 0 { Subnormals::Flush } else { Subnormals::Keep };
+    options.is_profiled = *size >= 192;
 
     assert_returned(|| {
         let Sample { module, inputs } = recipe.cook(&BlobStore::new(Ledger::unlimited()));

@@ -2,7 +2,7 @@
 
 use plimsoll_ir::op::{BinaryOp, Direction};
 use plimsoll_ir::{FunctionId, Op, ValueId};
-use plimsoll_tensor::{DType, TensorType};
+use plimsoll_tensor::{DType, Dims, TensorType};
 
 use super::writer::{VALID, Writer};
 
@@ -83,10 +83,27 @@ impl Writer<'_> {
         }
     }
 
+    /// `sum` plus zeros that have a few elements set, as in the gradient of `a[index]`.
+    fn accumulate(&mut self, sum: ValueId, index: ValueId) -> ValueId {
+        let ty = self.ty(sum);
+        (0..=self.choose.up_to(1)).fold(sum, |sum, _| {
+            let window = Dims::from_iter(ty.shape().iter().map(|size| size.div_ceil(4)));
+            let mut operands = vec![self.splat(&ty, 0.0), self.term(&ty.with_shape(window))];
+            operands.extend(std::iter::repeat_n(index, ty.rank()));
+            let sparse = self.apply(Op::DynamicUpdateSlice, &operands);
+            self.apply(BinaryOp::Add, &[sum, sparse])
+        })
+    }
+
     fn while_loop(&mut self) -> Vec<ValueId> {
         let counter = TensorType::scalar(DType::I32);
         let mut starts = vec![self.splat(&counter, 0.0)];
         starts.extend((0..=self.choose.up_to(3)).map(|_| self.any()));
+        let ordinary = starts.len();
+        if self.choose.one_in(3) {
+            let model = self.any_array();
+            starts.push(self.splat(&self.ty(model), 0.0));
+        }
         let types = Vec::from_iter(starts.iter().map(|&start| self.ty(start)));
         let trips = self.choose.pick(&[2.0, 3.0, 1.0, 0.0, 4.0]);
         let trips = self.splat(&counter, trips);
@@ -102,7 +119,10 @@ impl Writer<'_> {
             this.block();
             let one = this.splat(&counter, 1.0);
             let count = this.apply(BinaryOp::Add, &[carries[0], one]);
-            [count].into_iter().chain(carries[1..].iter().map(|&old| this.successor(old))).collect()
+            let mut next = vec![count];
+            next.extend(carries[1..ordinary].iter().map(|&old| this.successor(old)));
+            next.extend(carries[ordinary..].iter().map(|&sum| this.accumulate(sum, carries[0])));
+            next
         });
         self.push(Op::While, &starts, &[condition, body])
     }

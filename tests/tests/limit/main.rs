@@ -33,6 +33,7 @@ fn use_text(runtime: &Runtime, text: &[u8]) -> Result<()> {
     let program = runtime.load_from("program", text)?;
     drop(program.compaction().finish()?);
     drop(program.binder().backend(Backend::Plain).bind()?);
+    drop(program.binder().profile().bind()?);
     drop(program.binder().inspect()?);
     program.into_binder().bind().map(drop)
 }

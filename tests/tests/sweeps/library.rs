@@ -95,6 +95,12 @@ fn a_model_from_files(runtime: &Runtime, folder: &Path) -> Result<()> {
         executor.argument_mut::<i32>("tokens")?.fill(1);
         executor.run()?;
     }
+    let mut profiled = binder(4).profile().bind()?;
+    profiled.argument_mut::<i32>("tokens")?.fill(1);
+    profiled.run()?;
+    assert!(profiled.profile().any(|kernel| kernel.calls > 0));
+    profiled.reset_profile();
+    drop(profiled);
     assert!(runtime.usage().of(Owner::Executors) <= executor.bound_bytes());
     black_box((runtime.cache_usage(), executor.results().port("embedding")?, weights.iter().len()));
     executor.save_results(folder.join("results.npz"))?;

@@ -98,6 +98,7 @@ fn generated_programs(seeds: std::ops::Range<u64>, max_elements: usize) {
             let mut targets = every_target();
             for target in &mut targets {
                 target.subnormals = [Subnormals::Flush, Subnormals::Keep][seed as usize % 2];
+                target.is_profiled = seed % 3 == 0;
                 site.run(&sample.module, &sample.inputs, target);
             }
             site.run(&site.compact(&sample.module), &sample.inputs, &targets[0]);
