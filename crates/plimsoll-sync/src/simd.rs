@@ -173,6 +173,12 @@ pub trait Target {
     type F32s: Vector<f32>;
     /// A register of `f64`.
     type F64s: Vector<f64>;
+
+    /// The `f16` from `start` on, widened to fill a register, if one instruction does that.
+    ///
+    /// # Safety
+    /// The CPU must have this set, and that many elements must be readable.
+    unsafe fn widen_f16s(start: *const u16) -> Option<Self::F32s>;
 }
 
 /// A register of `T`, laid out as an array. These are the few operations that products spell out,
@@ -198,7 +204,10 @@ pub trait Vector<T>: Copy {
 }
 
 macro_rules! targets {
-    ($($(#[$cfg:meta])? $name:ident: $has_fma:literal, $registers:literal, $f32s:ty, $f64s:ty;)*) => {$(
+    ($(
+        $(#[$cfg:meta])?
+        $name:ident: $has_fma:literal, $registers:literal, $f32s:ty, $f64s:ty $(, $widen:ident)?;
+    )*) => {$(
         $(#[$cfg])?
         struct $name;
 
@@ -208,13 +217,19 @@ macro_rules! targets {
             const REGISTERS: usize = $registers;
             type F32s = $f32s;
             type F64s = $f64s;
+
+            #[inline(always)]
+            unsafe fn widen_f16s(_start: *const u16) -> Option<$f32s> {
+                // SAFETY: the caller vouches for the instruction and for the elements.
+                None$(.or(Some(unsafe { arch::$widen(std::ptr::read_unaligned(_start.cast())) })))?
+            }
         }
     )*};
 }
 
 targets! {
-    #[cfg(target_arch = "x86_64")] Avx512: true, 32, arch::__m512, arch::__m512d;
-    #[cfg(target_arch = "x86_64")] Avx2: true, 16, arch::__m256, arch::__m256d;
+    #[cfg(target_arch = "x86_64")] Avx512: true, 32, arch::__m512, arch::__m512d, _mm512_cvtph_ps;
+    #[cfg(target_arch = "x86_64")] Avx2: true, 16, arch::__m256, arch::__m256d, _mm256_cvtph_ps;
     #[cfg(target_arch = "aarch64")] Neon: true, 32, arch::float32x4_t, arch::float64x2_t;
     Portable: false, 16, [f32; 4], [f64; 2];
 }
@@ -240,9 +255,9 @@ macro_rules! x86_features {
 }
 
 #[cfg(target_arch = "x86_64")]
-x86_features!(Avx2: "avx2" "fma" "bmi1" "bmi2" "lzcnt" "popcnt");
+x86_features!(Avx2: "avx2" "fma" "f16c" "bmi1" "bmi2" "lzcnt" "popcnt");
 #[cfg(target_arch = "x86_64")]
-x86_features!(Avx512: "avx2" "fma" "bmi1" "bmi2" "lzcnt" "popcnt"
+x86_features!(Avx512: "avx2" "fma" "f16c" "bmi1" "bmi2" "lzcnt" "popcnt"
     "avx512f" "avx512bw" "avx512cd" "avx512dq" "avx512vl");
 
 #[cfg(target_arch = "x86_64")]

@@ -190,8 +190,8 @@ impl<T: Float, Right: Stored<T>> SimdFunction for Dot<T, Right> {
 unsafe fn widened<T: Float, Right: Stored<T>, S: Target>(
     start: *const Right::Bits,
 ) -> T::Vector<S> {
-    if size_of::<Right::Bits>() == size_of::<T>() {
-        return start.cast::<T::Vector<S>>().read_unaligned();
+    if let Some(vector) = Right::load::<S>(start) {
+        return vector;
     }
     let mut vector = T::Vector::<S>::splat(0.0.into());
     for lane in 0..size_of::<T::Vector<S>>() / size_of::<T>() {

@@ -1,12 +1,24 @@
 //! The types that a product reads its operands in, and widens to the one that it sums in.
 
+use super::micro::Float;
+use crate::isa::Target;
 use crate::math::{widen_bf16, widen_f16};
 
 /// An element as it lies in memory, for a product that sums in `T`.
-pub(super) trait Stored<T> {
+pub(super) trait Stored<T: Float> {
     type Bits: Copy;
 
     fn widen(bits: Self::Bits) -> T;
+
+    /// The vector whose elements are stored from `start` on, if there is a better way to it than
+    /// [`widen`](Self::widen) on each lane.
+    ///
+    /// # Safety
+    /// The CPU has `S`, and that many elements are readable.
+    #[inline(always)]
+    unsafe fn load<S: Target>(_start: *const Self::Bits) -> Option<T::Vector<S>> {
+        None
+    }
 }
 
 /// The type of the sum itself.
@@ -14,12 +26,17 @@ pub(super) struct Wide;
 pub(super) struct F16;
 pub(super) struct BF16;
 
-impl<T: Copy> Stored<T> for Wide {
+impl<T: Float> Stored<T> for Wide {
     type Bits = T;
 
     #[inline(always)]
     fn widen(bits: T) -> T {
         bits
+    }
+
+    #[inline(always)]
+    unsafe fn load<S: Target>(start: *const T) -> Option<T::Vector<S>> {
+        Some(start.cast::<T::Vector<S>>().read_unaligned())
     }
 }
 
@@ -29,6 +46,11 @@ impl Stored<f32> for F16 {
     #[inline(always)]
     fn widen(bits: u16) -> f32 {
         widen_f16(bits)
+    }
+
+    #[inline(always)]
+    unsafe fn load<S: Target>(start: *const u16) -> Option<S::F32s> {
+        S::widen_f16s(start)
     }
 }
 
