@@ -13,7 +13,7 @@ fn check<T: Element>(edges: &[T], line: &str, result: &str) {
     let len = pairs().count();
     let inputs = [0, 1].map(|side| {
         let elements: Vec<T> = pairs().map(|pair| pair[side]).collect();
-        Tensor::from_slice(&[len], &elements, &Ledger::unlimited()).unwrap()
+        Tensor::from_slice([len], &elements, &Ledger::unlimited()).unwrap()
     });
     let (operand, result) =
         (format!("tensor<{len}x{}>", T::DTYPE.spellings().mlir), format!("tensor<{len}x{result}>"));
