@@ -163,6 +163,18 @@ fn a_concatenation_may_have_tens_of_thousands_of_parts_and_readers() {
 }
 
 #[test]
+fn a_deep_product_of_bytes_keeps_one_piece_at_a_time() {
+    let text = "func.func @main(%a: tensor<512x8192xi8>) -> tensor<512x512xi32> {
+      %0 = stablehlo.dot_general %a, %a, contracting_dims = [1] x [1] : (tensor<512x8192xi8>, tensor<512x8192xi8>) -> tensor<512x512xi32>
+      return %0 : tensor<512x512xi32>
+    }";
+    let (draft, piece) = (draft(text, &[]), 512 * 512 * 4);
+    // One piece, the total so far, and a kernel's scratch. There are eight pieces.
+    assert!(draft.summary().arena_bytes < 3 * piece, "{}", draft.summary().arena_bytes);
+    assert_eq!(partition(draft).iter().filter(|part| part.starts_with("product")).count(), 8);
+}
+
+#[test]
 fn planning_stops_when_it_is_told_to() {
     let watch = Watch::start(None, Some(Duration::ZERO));
     let stopped = Draft::watched(&decode(LAYER), &options(Backend::Fused, 1, None), &watch);

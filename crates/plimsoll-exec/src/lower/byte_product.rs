@@ -52,11 +52,22 @@ impl Lowering<'_, '_> {
             self.emit(Work::Product(Box::new(ProductTask { factors, result, packed: None })));
             let sums = self.convert(&sums, DType::I32)?;
             total = Some(match total {
-                Some(total) => self.add(&total, &sums)?,
+                Some(total) => {
+                    let total = self.stored(total);
+                    self.add(&total, &sums)?
+                }
                 None => sums,
             });
         }
         self.transfer(&total.expect("an axis has an element"), &target);
         Ok(true)
+    }
+
+    /// `view`, which fills its buffer, behind a copy that fusion does not cross and coalescing then
+    /// removes. Otherwise one last loop would add all the pieces, and they would all be kept for it.
+    fn stored(&mut self, view: View) -> View {
+        let copy = self.temporary(view.ty.clone());
+        self.emit(Work::Copy { from: self.graph.whole(view.buffer), to: copy.elements() });
+        View { buffer: copy.buffer, ..view }
     }
 }
