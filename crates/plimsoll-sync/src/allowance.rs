@@ -2,7 +2,7 @@
 //!
 //! A tensor is one allocation, and has a reservation of its own. Tables are vectors and maps that
 //! grow an item at a time, so their owner keeps one running total, and adds to it *before* each
-//! grows. The total may be an upper bound. `tests/tests/limit.rs` checks at every allocation that
+//! grows. The total may be an upper bound. `tests/tests/limit` checks at every allocation that
 //! it is never less than the truth.
 
 use crate::{Ledger, Owner, Refusal, Reservation};
