@@ -1,11 +1,16 @@
 #!/usr/bin/env python3
-"""Time plimsoll against XLA:CPU on the cases that make.py wrote, once its results match."""
+"""Time plimsoll against XLA:CPU on the cases that make.py wrote, once its results match.
+
+MiniLM and ResNet-18 are also timed on ONNX Runtime and OpenVINO.
+"""
 
 import argparse
 import json
 import os
 import statistics
+import subprocess
 import sys
+import tempfile
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
@@ -15,6 +20,8 @@ from check import mismatch
 WIDE = "--xla_cpu_prefer_vector_width=512"
 NO_YNN = "--xla_cpu_experimental_ynn_fusion_type="  # YNNPACK fusions make nbody-step far slower
 XLA_FLAGS = ["", WIDE, f"{WIDE} {NO_YNN}"]
+PEERS = ["ONNX Runtime", "OpenVINO"]
+CASES_WITH_PEERS = ["minilm", "resnet18"]
 
 
 @dataclass
@@ -29,7 +36,7 @@ class Figures:
     step_ms: float
     load_ms: float  # for XLA, compiling
     first_run_ms: float
-    planned_bytes: int  # plimsoll's bound_bytes, XLA's temp_bytes
+    planned_bytes: int  # plimsoll's bound_bytes, XLA's temp_bytes, and 0 for the peers
     peak_rss_bytes: int
     xla_flags: str
 
@@ -42,15 +49,26 @@ class Row:
 
     @property
     def ratio(self) -> float | None:
-        if len(self.best) < 2:
+        return self.ratio_to(["XLA"])
+
+    def ratio_to(self, rivals: list[str]) -> float | None:
+        """plimsoll's step over that of the fastest rival, if none of them failed."""
+        if not all(side in self.best for side in ["plimsoll", *rivals]):
             return None
-        return self.best["plimsoll"].step_ms / self.best["XLA"].step_ms
+        return self.best["plimsoll"].step_ms / min(self.best[side].step_ms for side in rivals)
 
 
-def entrants(case: Path, binary: Path | None, threads: int | None) -> list[Entrant]:
+def script(name: str, *arguments: str | Path) -> list[str]:
+    return [sys.executable, str(Path(__file__).with_name(name)), *map(str, arguments)]
+
+
+def entrants(case: Path, binary: Path | None, threads: int | None, scratch: Path) -> list[Entrant]:
     repeat = ["--repeat", str(json.loads((case / "case.json").read_text())["repeat"])]
-    xla = [sys.executable, str(Path(__file__).with_name("xla.py")), str(case), *repeat]
-    rivals = [Entrant("XLA", xla, flags) for flags in XLA_FLAGS]
+    rivals = [Entrant("XLA", script("xla.py", case, *repeat), flags) for flags in XLA_FLAGS]
+    if case.name in CASES_WITH_PEERS:
+        model = scratch / "model.onnx"
+        subprocess.run(script("to_onnx.py", case, model), check=True)
+        rivals += [Entrant(peer, script("peer.py", peer, case, model, *repeat)) for peer in PEERS]
     if binary is None:
         return rivals
     command = [str(binary.resolve()), "run", str(case / "program.mlir"), *repeat, "--json"]
@@ -74,7 +92,7 @@ def measure(entrant: Entrant) -> Figures | str:
             float(report["step_ms"]),
             float(report["compile_ms" if is_xla else "load_ms"]),
             float(report["first_run_ms"]),
-            int(report["temp_bytes" if is_xla else "bound_bytes"]),
+            int(report.get("temp_bytes" if is_xla else "bound_bytes", 0)),
             done.peak_rss_bytes,
             entrant.xla_flags,
         )
@@ -111,7 +129,8 @@ def summary(rows: list[Row]) -> dict[str, float | str]:
     return {"geometric_mean": mean, "worst_ratio": ratios[worst], "worst_case": worst}
 
 
-def cells(row: Row, sides: list[str]) -> dict[str, str]:
+def cells(row: Row, rivals: list[str], has_plimsoll: bool) -> dict[str, str]:
+    sides = ["plimsoll", *rivals] if has_plimsoll else rivals
     columns = {
         "step ms": lambda f: f"{f.step_ms:.4g}",
         "start-up ms": lambda f: f"{f.load_ms + f.first_run_ms:.1f}",
@@ -121,22 +140,30 @@ def cells(row: Row, sides: list[str]) -> dict[str, str]:
     for title, show in columns.items():
         for side in sides:
             line[f"{side} {title}"] = show(row.best[side]) if side in row.best else "failed"
-        if title == "step ms" and len(sides) > 1:
-            line["plimsoll/XLA"] = f"{row.ratio:.3g}" if row.ratio else "-"
+        if title == "step ms" and has_plimsoll:
+            ratio, best = row.ratio_to(rivals), rivals[0] if len(rivals) == 1 else "faster"
+            line[f"plimsoll/{best}"] = f"{ratio:.3g}" if ratio else "-"
     return line
 
 
-def print_table(rows: list[Row], sides: list[str]) -> None:
-    lines = [cells(row, sides) for row in rows]
+def print_table(rows: list[Row], rivals: list[str], has_plimsoll: bool) -> None:
+    lines = [cells(row, rivals, has_plimsoll) for row in rows]
     rule = ["---"] + ["---:"] * (len(lines[0]) - 1)
     for line in [list(lines[0]), rule, *(list(line.values()) for line in lines)]:
         print(f"| {' | '.join(line)} |")
+
+
+def print_report(rows: list[Row], has_plimsoll: bool) -> None:
+    print_table(rows, ["XLA"], has_plimsoll)
     verdict = "No step ratio"
     if totals := summary(rows):
         verdict = "Step ratio: geometric mean {geometric_mean:.3g}, worst {worst_ratio:.3g}"
         verdict = f"{verdict.format(**totals)} ({totals['worst_case']})"
     failed = sum(bool(row.failed) for row in rows)
     print(f"\n{verdict}" + (f"; {failed} of {len(rows)} cases failed" if failed else ""))
+    if with_peers := [row for row in rows if row.name in CASES_WITH_PEERS]:
+        print()
+        print_table(with_peers, PEERS, has_plimsoll)
 
 
 def main() -> int:
@@ -165,15 +192,18 @@ def main() -> int:
     if binary is None:
         print(f"{args.binary} does not exist: timing XLA alone", file=sys.stderr)
 
-    rows = [
-        race(args.cases / name, entrants(args.cases / name, binary, args.threads), args.rounds)
-        for name in args.names or found
-    ]
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = [
+            race(case, entrants(case, binary, args.threads, Path(scratch)), args.rounds)
+            for case in (args.cases / name for name in args.names or found)
+        ]
     if args.json:
-        cases = [asdict(row) | {"ratio": row.ratio} for row in rows]
+        cases = [
+            asdict(row) | {"ratio": row.ratio, "peer_ratio": row.ratio_to(PEERS)} for row in rows
+        ]
         print(json.dumps({"cases": cases, **summary(rows)}, indent=2))
     else:
-        print_table(rows, ["plimsoll", "XLA"] if binary else ["XLA"])
+        print_report(rows, binary is not None)
     return 1 if any(row.failed for row in rows) else 0
 
 

@@ -1,6 +1,7 @@
-//! `cargo xtask bench`: times plimsoll beside XLA, with the scripts in `benches/xla`.
+//! `cargo xtask bench`: times plimsoll beside XLA, ONNX Runtime and OpenVINO, with the scripts in
+//! `benches/xla`.
 //!
-//! `make.py` exports the workloads from JAX, and `race.py` times both sides. They run in a Python
+//! `make.py` exports the workloads from JAX, and `race.py` times each side. They run in a Python
 //! environment under `target/xla`. `docs/performance.md` gives the method.
 
 use std::process::Command;
