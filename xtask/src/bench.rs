@@ -3,6 +3,7 @@
 //!
 //! `make.py` exports the workloads from JAX, and `race.py` times each side. They run in a Python
 //! environment under `target/xla`. `docs/performance.md` gives the method.
+//! `survey.py` does both for a grid of small programs.
 
 use std::process::Command;
 
@@ -14,6 +15,9 @@ use crate::workspace::Workspace;
 pub(crate) struct Options {
     /// The workloads to time, such as `minilm`. The default ten take 470 MB and download three models
     names: Vec<String>,
+    /// Race a grid of small programs instead, worst first. Names are then parts of its rows' names
+    #[arg(long)]
+    survey: bool,
     /// Pin both sides to this many cores
     #[arg(long)]
     threads: Option<usize>,
@@ -26,7 +30,11 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     let (scripts, folder) = (workspace.root.join("benches/xla"), workspace.target.join("xla"));
     // Given no names, `race.py` times every workload in its folder. Workloads that are asked for
     // by name go in another, so that they do not join the default ten in a later run.
-    let cases = folder.join(if options.names.is_empty() { "ten" } else { "named" });
+    let cases = folder.join(match options.names.is_empty() {
+        _ if options.survey => "survey",
+        true => "ten",
+        false => "named",
+    });
     let python = folder.join("venv/bin/python");
     if !python.exists() {
         run_to_end(Command::new("python3").args(["-m", "venv"]).arg(folder.join("venv")))?;
@@ -37,12 +45,14 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         command
     };
     run_to_end(python().args(["-m", "pip", "install", "--quiet", "-r", "requirements.txt"]))?;
-    run_to_end(python().arg("make.py").arg(&cases).args(&options.names))?;
+    if !options.survey {
+        run_to_end(python().arg("make.py").arg(&cases).args(&options.names))?;
+    }
     let build = ["build", "--release", "--package", "plimsoll-cli"];
     run_to_end(Command::new("cargo").current_dir(&workspace.root).args(build))?;
 
     let mut race = python();
-    race.arg("race.py").arg(&cases).args(&options.names);
+    race.arg(if options.survey { "survey.py" } else { "race.py" }).arg(&cases).args(&options.names);
     race.arg("--binary").arg(workspace.target.join("release/plimsoll"));
     race.arg(format!("--rounds={}", options.rounds));
     run_to_end(race.args(options.threads.map(|threads| format!("--threads={threads}"))))
