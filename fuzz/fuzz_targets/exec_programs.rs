@@ -22,9 +22,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let (max_elements, max_len) = SIZES[usize::from(*size) % SIZES.len()];
     let recipe = Recipe::new(&recipe[..recipe.len().min(max_len)]);
     let recipe = recipe.order_free().max_elements(max_elements);
+    let recipe = if size & 4 == 0 { recipe } else { recipe.in_a_loop() };
     let isa = Isa::available().nth(usize::from(target >> 1) % Isa::available().count());
     let mut options = options(Backend::Fused, 2, isa);
     options.subnormals = if target & 1 == 0 { Subnormals::Flush } else { Subnormals::Keep };
+    options.interprets = size & 24 == 24;
     options.is_profiled = *size >= 192;
 
     assert_returned(|| {

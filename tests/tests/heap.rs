@@ -29,6 +29,7 @@ plimsoll_gauge::heap_tests![
     sweeps::programs::rare_kernels,
     sweeps::programs::listings_and_refusals,
     sweeps::programs::small_generated_programs,
+    sweeps::programs::generated_loops,
     sweeps::programs::large_generated_programs,
     sweeps::programs::every_elementwise_op_on_every_type,
     sweeps::files::reading,

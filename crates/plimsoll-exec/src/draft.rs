@@ -6,7 +6,7 @@ use plimsoll_kernels::Isa;
 use plimsoll_tensor::{Allowance, Blob, Buffer, Owner, Result, Watch};
 
 use crate::budget::Budget;
-use crate::code::{self, Code, Settings};
+use crate::code::{self, Assembly, Code, Settings};
 use crate::graph::{Graph, Origins, StorageClass};
 use crate::memory::{self, Timeline};
 use crate::passes::{self, Target};
@@ -81,7 +81,7 @@ impl Draft {
         after("fuse", &graph);
         passes::prune(&mut graph, &mut budget)?;
         after("prune", &graph);
-        passes::scalarise(&mut graph, &mut budget)?;
+        passes::scalarise(&mut graph, options.subnormals, &mut budget)?;
         after("scalarise", &graph);
         passes::schedule(&mut graph, &mut budget)?;
         after("schedule", &graph);
@@ -92,14 +92,14 @@ impl Draft {
         let timeline = memory::plan(&mut graph, &mut budget)?;
         after("place", &graph);
 
-        let ports = [module.arguments().len(), module.results().len()];
-        let code = code::assemble(
-            &mut graph,
-            ports,
+        let assembly = Assembly {
+            arguments: module.arguments().len(),
+            results: module.results().len(),
             threads,
-            options.is_profiled.then_some(&origins),
-            &mut budget,
-        );
+            origins: options.is_profiled.then_some(&origins),
+            compiles: options.backend == Backend::Fused && !options.interprets,
+        };
+        let code = code::assemble(&mut graph, assembly, &mut budget);
         // A test or a fuzz target may expect an error for other reasons, and must not miss these.
         if is_checked && !watch.is_stopped() {
             verify::check_addresses(&graph, Watch::never()).expect("the planner is right");

@@ -49,7 +49,7 @@ fn run_on_graph(text: &str, stages: &str) -> Result<String> {
         match stage {
             "fuse" => passes::fuse(&mut graph, budget)?,
             "prune" => passes::prune(&mut graph, budget)?,
-            "scalarise" => passes::scalarise(&mut graph, budget)?,
+            "scalarise" => passes::scalarise(&mut graph, Default::default(), budget)?,
             "schedule" => passes::schedule(&mut graph, budget)?,
             "prepare" => {
                 let target = Target {

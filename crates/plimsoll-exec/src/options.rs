@@ -71,6 +71,9 @@ pub struct PlanOptions {
     /// If given, only weights of fewer bytes than this are packed.
     #[doc(hidden)]
     pub pack_below: Option<usize>,
+    /// Leaves scalar instructions to the interpreter, even in a build that could compile them.
+    #[doc(hidden)]
+    pub interprets: bool,
     /// Leaves out the check of a plan's flow that debug assertions add. No limit counts its tables.
     #[doc(hidden)]
     pub skips_flow_check: bool,

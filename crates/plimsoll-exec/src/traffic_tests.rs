@@ -19,6 +19,7 @@ fn bytes_moved_by(task: &Task) -> usize {
             2 * sizes.skip(1).sum::<usize>()
         }
         Work::Call(call) if call.updated > 0 => 2 * sizes.take(call.inputs.len()).sum::<usize>(),
+        Work::Indexed(_) => 2 * sizes.skip(1).sum::<usize>(),
         _ => sizes.sum(),
     }
 }

@@ -45,7 +45,7 @@ mod strided;
 
 pub use bytes::Scalar;
 pub use dense::Host;
-pub use elementwise::ScalarOp;
+pub use elementwise::{ScalarFunction, ScalarOp};
 pub use isa::Isa;
 pub use kernel::Kernel;
 pub use loops::{Expr, Fused, Loop, Reduction, Sink};

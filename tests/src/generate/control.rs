@@ -1,7 +1,7 @@
 //! Loops, branches and calls.
 
 use plimsoll_ir::op::{BinaryOp, Direction};
-use plimsoll_ir::{FunctionId, Op, ValueId};
+use plimsoll_ir::{FunctionId, Op, RegionId, ValueId};
 use plimsoll_tensor::{DType, Dims, TensorType};
 
 use super::writer::{VALID, Writer};
@@ -44,6 +44,30 @@ impl Writer<'_> {
         self.builder.define_function(id, body).expect(VALID);
         let results = self.builder.module().region(body).results().iter().map(|&v| self.ty(v));
         self.callees.push(Callee { id, parameters, results: results.collect() });
+    }
+
+    /// A region with the parameters and results of `program`, which it calls in a loop.
+    pub(super) fn run_twice(&mut self, program: RegionId, parameters: &[TensorType]) -> RegionId {
+        let callee = self.builder.declare_function("program").expect(VALID);
+        self.builder.define_function(callee, program).expect(VALID);
+        let results = self.builder.module().region(program).results();
+        let counter = TensorType::scalar(DType::I32);
+        let mut types = Vec::from_iter(results.iter().map(|&result| self.ty(result)));
+        let call = Op::Call { callee, results: types.clone().into() };
+        types.insert(0, counter.clone());
+        self.region(parameters, |this, arguments| {
+            let starts = Vec::from_iter(types.iter().map(|ty| this.splat(ty, 0.0)));
+            let [one, two] = [1.0, 2.0].map(|number| this.splat(&counter, number));
+            let condition = this.region(&types, |this, carries| {
+                vec![this.apply(Direction::Ne, &[carries[0], two])]
+            });
+            let body = this.region(&types, |this, carries| {
+                let mut next = this.push(call, arguments, &[]);
+                next.insert(0, this.apply(BinaryOp::Add, &[carries[0], one]));
+                next
+            });
+            this.push(Op::While, &starts, &[condition, body]).split_off(1)
+        })
     }
 
     fn block(&mut self) {
@@ -109,7 +133,8 @@ impl Writer<'_> {
         let trips = self.splat(&counter, trips);
         let condition = self.region(&types, |this, carries| {
             let mut goes_on = this.apply(Direction::Lt, &[carries[0], trips]);
-            if this.choose.one_in(5) {
+            // A loop that only counts may be unrolled, so every other one has a second condition.
+            if this.choose.one_in(2) {
                 let also = this.operand(&TensorType::scalar(DType::Bool));
                 goes_on = this.apply(BinaryOp::And, &[goes_on, also]);
             }

@@ -26,6 +26,7 @@ pub struct Recipe {
     bytes: Vec<u8>,
     max_elements: usize,
     is_order_free: bool,
+    is_in_a_loop: bool,
     dead_material: Vec<u8>,
 }
 
@@ -52,7 +53,13 @@ impl Recipe {
     /// Any bytes will do. More of them make a longer program.
     pub fn new(bytes: &[u8]) -> Self {
         let bytes = bytes.to_vec();
-        Self { bytes, max_elements: 512, is_order_free: false, dead_material: Vec::new() }
+        Self {
+            bytes,
+            max_elements: 512,
+            is_order_free: false,
+            is_in_a_loop: false,
+            dead_material: Vec::new(),
+        }
     }
 
     /// Draws shapes of up to this many elements, instead of 512. A few ops give larger results.
@@ -64,6 +71,11 @@ impl Recipe {
     /// whole terms, so their order does not matter, and no function is an approximation.
     pub fn order_free(self) -> Self {
         Self { is_order_free: true, ..self }
+    }
+
+    /// Puts the whole program inside a `while`, where its small tensors become scalar instructions.
+    pub fn in_a_loop(self) -> Self {
+        Self { is_in_a_loop: true, ..self }
     }
 
     /// Adds functions, ops, constants and locations, chosen by `bytes`, that no result depends on.

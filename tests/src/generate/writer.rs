@@ -70,6 +70,7 @@ impl<'a> Writer<'a> {
             let (&last, others) = this.visible.split_last().expect("there is an argument");
             others.iter().copied().skip(first).step_by(stride).chain([last]).collect()
         });
+        let body = if self.recipe.is_in_a_loop { self.run_twice(body, &types) } else { body };
         Sample { module: self.builder.finish_main(body).expect(VALID), inputs }
     }
 

@@ -9,7 +9,7 @@ use plimsoll_gauge::assert_quiet;
 use plimsoll_ir::{Builder, Module};
 use plimsoll_sync::{Pool, Subnormals};
 use plimsoll_tensor::{BlobStore, DType, Limits, Tensor, TensorType};
-use plimsoll_tests::{Recipe, awkward_inputs, cases, elementwise_ops, noise, options};
+use plimsoll_tests::{Recipe, allowed_ops, awkward_inputs, cases, each_element, noise, options};
 
 use super::{listed, store, sweep, text};
 
@@ -93,12 +93,14 @@ fn generated_programs(seeds: std::ops::Range<u64>, max_elements: usize) {
     for seed in seeds {
         let recipe = Recipe::new(&noise(seed, 400)).max_elements(max_elements);
         let recipe = recipe.with_dead_material(&noise(!seed, 40));
+        let recipe = if max_elements < 100 { recipe.in_a_loop() } else { recipe };
         sweep(&format!("generated program {seed}"), Site::new, |site| {
             let sample = recipe.cook(&site.store);
             let mut targets = every_target();
             for target in &mut targets {
                 target.subnormals = [Subnormals::Flush, Subnormals::Keep][seed as usize % 2];
                 target.is_profiled = seed % 3 == 0;
+                target.interprets = target.isa != Isa::available().next();
                 site.run(&sample.module, &sample.inputs, target);
             }
             site.run(&site.compact(&sample.module), &sample.inputs, &targets[0]);
@@ -107,7 +109,12 @@ fn generated_programs(seeds: std::ops::Range<u64>, max_elements: usize) {
 }
 
 pub(crate) fn small_generated_programs() {
-    generated_programs(0..60, 256);
+    generated_programs(0..48, 256);
+}
+
+/// Small enough to become scalar instructions, and machine code.
+pub(crate) fn generated_loops() {
+    generated_programs(200..216, 12);
 }
 
 /// Large enough for blocked products and for a second thread.
@@ -119,7 +126,7 @@ pub(crate) fn large_generated_programs() {
 fn every_op(ty: &TensorType, store: &BlobStore) -> Module {
     let mut builder = Builder::new(store, &Limits::default()).unwrap();
     let operands = Vec::from_iter(builder.begin_region([ty; 3]).unwrap().iter());
-    let ops = elementwise_ops().into_iter().filter(|op| op.result_dtype(ty.dtype()).is_ok());
+    let ops = allowed_ops(ty.dtype()).into_iter();
     let results = Vec::from_iter(ops.map(|op| builder.apply(op, &operands[..op.arity()]).unwrap()));
     let body = builder.end_region(&results).unwrap();
     builder.finish_main(body).unwrap()
@@ -135,6 +142,8 @@ pub(crate) fn every_elementwise_op_on_every_type() {
             // Single elements have instructions of their own, which are the same on every CPU.
             let scalars = every_op(&TensorType::scalar(dtype), &site.store);
             site.run(&scalars, &awkward_inputs(&scalars), &PlanOptions::default());
+            let looped = each_element(&allowed_ops(dtype), dtype, 4, None, &site.store);
+            site.run(&looped, &awkward_inputs(&looped), &PlanOptions::default());
         });
     }
 }

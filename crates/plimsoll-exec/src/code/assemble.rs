@@ -1,11 +1,12 @@
 //! From a planned graph to code. Buffers become extents, and idle copies are left out.
 
+use plimsoll_ir::op::Elementwise;
 use plimsoll_kernels::{Access, ScalarOp};
-use plimsoll_tensor::Result;
+use plimsoll_tensor::{DType, Result};
 
 use super::{
-    Base, CallStep, Callee, Code, Extent, External, Operands, Region, Scalars, Step, Steps,
-    WhileStep,
+    Base, CallStep, Callee, Code, Extent, External, Native, Operands, Region, Routine, Routines,
+    Scalars, Step, Steps, WhileStep,
 };
 use crate::budget::Budget;
 use crate::graph::{
@@ -21,14 +22,23 @@ const BLOCK_BYTES: usize = 384;
 /// scalar instructions in two.
 const MOST_MOVES: usize = 8;
 
-/// Verifies `graph`, and moves its kernels, which were built for `threads`, into code. The code's
-/// constants are those buffers of the graph that have an address, in order. With `origins` to name
-/// them by, its steps are timed.
+/// What code is assembled for.
+pub(crate) struct Assembly<'a> {
+    pub(crate) arguments: usize,
+    pub(crate) results: usize,
+    /// As many as the kernels were built for.
+    pub(crate) threads: usize,
+    /// With these to name them by, the steps are timed.
+    pub(crate) origins: Option<&'a Origins>,
+    /// Whether scalar instructions are compiled to machine code, in a build that can.
+    pub(crate) compiles: bool,
+}
+
+/// Verifies `graph`, and moves its kernels into code. The code's constants are those buffers of the
+/// graph that have an address, in order.
 pub(crate) fn assemble(
     graph: &mut Graph,
-    [arguments, results]: [usize; 2],
-    threads: usize,
-    origins: Option<&Origins>,
+    Assembly { arguments, results, threads, origins, compiles }: Assembly<'_>,
     budget: &mut Budget<'_>,
 ) -> Result<Code> {
     let (census, watch) = (budget.begin(graph)?, budget.watch);
@@ -52,6 +62,8 @@ pub(crate) fn assemble(
     budget.charge(size_of_val(graph.immediates.cells()))?;
     verify::check_types(graph, watch)?;
     verify::check_addresses(graph, watch)?;
+    let compiled = if compiles { Native::compile(graph, budget)? } else { None };
+    let (native, routines) = compiled.unzip();
 
     // An empty argument, or a result that was not asked for, has no buffer in the graph.
     let mut externals = vec![External { alignment: 1, is_written: false }; arguments + results];
@@ -87,6 +99,7 @@ pub(crate) fn assemble(
         origins,
         bases,
         kernels,
+        routines: routines.unwrap_or_default(),
         extents: Vec::new(),
         labels: Vec::new(),
     };
@@ -96,6 +109,7 @@ pub(crate) fn assemble(
         externals: externals.into(),
         immediates: graph.immediates.cells().into(),
         labels: assembler.labels.into(),
+        native: native.map(Box::new),
         threads,
     })
 }
@@ -104,16 +118,35 @@ pub(crate) fn assemble(
 fn is_instruction(graph: &Graph, task: &Task) -> bool {
     match &task.work {
         Work::Copy { to, .. } => moves(to).is_some() || graph.is_idle_copy(task),
-        work => matches!(work, Work::Scalar(_)),
+        work => matches!(work, Work::Scalar(_) | Work::Indexed(_)),
     }
 }
 
 /// The instruction that makes a short copy to `to`, a piece at a time, and how many pieces it has.
 fn moves(to: &Dense) -> Option<(ScalarOp, usize)> {
     let bytes = to.bytes().len();
-    let piece = if bytes.is_multiple_of(8) { 8 } else { 4 };
+    let dtype = if bytes.is_multiple_of(8) { DType::U64 } else { DType::U32 };
+    let dtype = if bytes < 4 { DType::U8 } else { dtype };
+    let piece = dtype.width();
     let is_short = bytes.is_multiple_of(piece) && bytes / piece <= MOST_MOVES;
-    Some((ScalarOp::copy(piece).filter(|_| is_short)?, bytes / piece))
+    let op = ScalarOp::new(Elementwise::Convert(dtype), dtype).ok().filter(|_| is_short)?;
+    Some((op, bytes / piece))
+}
+
+/// Visits the tasks that do something, each after those in its blocks if it `descends`.
+fn each_busy_task(
+    graph: &Graph,
+    tasks: &[Task],
+    descends: bool,
+    visit: &mut dyn FnMut(&Task) -> Result<()>,
+) -> Result<()> {
+    for task in tasks.iter().filter(|task| !graph.is_idle_copy(task)) {
+        for block in task.blocks().into_iter().filter(|_| descends) {
+            each_busy_task(graph, &graph.blocks[block].tasks, descends, visit)?;
+        }
+        visit(task)?;
+    }
+    Ok(())
 }
 
 struct Assembler<'a, 'w> {
@@ -125,29 +158,46 @@ struct Assembler<'a, 'w> {
     bases: Table<BufferId, Base>,
     /// For each block, the kernels of its tasks that are still to come, the next one last.
     kernels: Vec<Vec<Prepared>>,
+    /// Those that are still to come.
+    routines: Routines,
     extents: Vec<Extent>,
     labels: Vec<Label>,
 }
 
 impl Assembler<'_, '_> {
     fn block(&mut self, block: BlockId) -> Result<Steps> {
-        let graph = self.graph;
-        let (tasks, mut steps) = (&graph.blocks[block].tasks, Vec::new());
-        for run in tasks
-            .chunk_by(|first, second| is_instruction(graph, first) && is_instruction(graph, second))
-        {
-            let mut busy = run.iter().filter(|task| !graph.is_idle_copy(task)).peekable();
-            let step = match busy.peek() {
-                None => continue,
-                Some(task) if is_instruction(graph, task) => {
-                    Step::Scalars(self.scalars(&mut busy)?)
-                }
-                Some(task) => self.step(block, &task.work, task.scratch)?,
-            };
+        let (graph, mut steps, mut start) = (self.graph, Vec::new(), 0);
+        let tasks = &graph.blocks[block].tasks;
+        while start < tasks.len() {
             self.budget.poll()?;
+            let routine = self.routines.remove(&(block, start));
+            let is_interpreted = |&at: &usize| {
+                is_instruction(graph, &tasks[at]) && !self.routines.contains_key(&(block, at))
+            };
+            let instructions = || (start..tasks.len()).take_while(is_interpreted).count();
+            let len = routine.as_ref().map_or_else(instructions, |routine| routine.tasks);
+            let run = &tasks[start..][..len.max(1)];
+            start += run.len();
+
+            let mut busy = run.iter().filter(|task| !graph.is_idle_copy(task)).peekable();
+            let step = match (busy.peek(), routine) {
+                (None, _) => continue,
+                (_, Some(routine)) => self.routine(&routine),
+                (Some(task), _) if len == 0 => self.step(block, &task.work, task.scratch)?,
+                _ => Step::Scalars(self.scalars(&mut busy)?),
+            };
             steps.push(self.timed(step, run)?);
         }
         Ok(steps.into())
+    }
+
+    fn routine(&mut self, routine: &Routine) -> Step {
+        let (graph, start) = (self.graph, self.extents.len());
+        self.extents.push(Extent { base: Base::Arena, offset: 0, len: self.graph.arena_bytes });
+        self.operands(routine.externals.iter().map(|&host| graph.whole(host)));
+        let [entry, work] =
+            [routine.entry, routine.work].map(|it| it.try_into().expect("routines are short"));
+        Step::Native { entry, work, spans: start..self.extents.len() }
     }
 
     /// One stream of instructions for `tasks`.
@@ -159,6 +209,10 @@ impl Assembler<'_, '_> {
                 Work::Scalar(scalar) => {
                     self.operands(scalar.operands.iter().copied().chain([scalar.result]));
                     ops.push(ScalarOp::new(scalar.op, scalar.dtype())?);
+                }
+                Work::Indexed(indexed) => {
+                    self.operands([indexed.table, indexed.index, indexed.element]);
+                    ops.push(if indexed.is_store { ScalarOp::STORE } else { ScalarOp::LOAD });
                 }
                 Work::Copy { from, to } => {
                     let (op, count) = moves(to).expect("only a short copy is an instruction");
@@ -188,25 +242,27 @@ impl Assembler<'_, '_> {
             return Ok(step);
         };
         let graph = self.graph;
-        let inner = if matches!(step, Step::ScalarWhile(_)) {
-            tasks[0].blocks()
-        } else {
-            Default::default()
+        let kernel = match step {
+            Step::Native { .. } => "native",
+            Step::Scalars(_) | Step::ScalarWhile(_) => "scalar",
+            _ => tasks[0].kernel_name(),
         };
-        let all = || inner.iter().flat_map(|&block| &graph.blocks[block].tasks).chain(tasks);
-        let provenance =
-            || all().filter(|task| !graph.is_idle_copy(task)).flat_map(|task| &task.provenance);
-        let place = origins.describe(*provenance().last().expect("a step has a task"));
-        let names = 2 * provenance().count() * size_of::<&str>();
-        self.budget.charge(names + place.len() + 2 * size_of::<Label>() + size_of::<Step>())?;
-
-        let mut ops: Vec<_> = provenance().map(|provenance| provenance.op).collect();
-        let is_stream = matches!(step, Step::Scalars(_) | Step::ScalarWhile(_));
-        if is_stream {
-            // Each element of a small tensor has an instruction of its own.
-            ops.dedup();
-        }
-        let kernel = if is_stream { "scalar" } else { tasks[0].kernel_name() };
+        let is_stream =
+            matches!(step, Step::Native { .. } | Step::Scalars(_) | Step::ScalarWhile(_));
+        let (mut ops, mut last) = (Vec::new(), None);
+        each_busy_task(graph, tasks, is_stream, &mut |task| {
+            for provenance in &task.provenance {
+                // Each element of a small tensor has an instruction of its own.
+                if !is_stream || ops.last() != Some(&provenance.op) {
+                    self.budget.allowance.make_room(&mut ops, 1)?;
+                    ops.push(provenance.op);
+                }
+                last = Some(*provenance);
+            }
+            Ok(())
+        })?;
+        let place = origins.describe(last.expect("a step has a task"));
+        self.budget.charge(place.len() + 2 * size_of::<Label>() + size_of::<Step>())?;
         self.labels.push(Label { kernel, ops: ops.into(), place: place.into() });
         Ok(Step::Timed(Box::new(step), self.labels.len() - 1))
     }
@@ -247,9 +303,10 @@ impl Assembler<'_, '_> {
                     branches.iter().map(|&branch| self.block(branch)).collect::<Result<_>>()?;
                 Step::Case(branches, self.operands([*index]).start)
             }
-            (Work::Loop(_) | Work::Product(_) | Work::Call(_) | Work::Scalar(_), _) => {
-                unreachable!("the graph was prepared, and a scalar task is an instruction")
+            (Work::Loop(_) | Work::Product(_) | Work::Call(_), _) => {
+                unreachable!("the graph was prepared")
             }
+            (Work::Scalar(_) | Work::Indexed(_), _) => unreachable!("it is an instruction"),
         })
     }
 
@@ -257,7 +314,11 @@ impl Assembler<'_, '_> {
         let goes_on = self.operands([self.graph.blocks[condition].yields[0]]).start;
         let graph = self.graph;
         let tasks = |block: BlockId| graph.blocks[block].tasks.iter();
-        if tasks(condition).chain(tasks(body)).all(|task| is_instruction(graph, task)) {
+        let is_compiled =
+            |block| (0..tasks(block).len()).any(|at| self.routines.contains_key(&(block, at)));
+        let is_one_stream =
+            tasks(condition).chain(tasks(body)).all(|task| is_instruction(graph, task));
+        if is_one_stream && !is_compiled(condition) && !is_compiled(body) {
             let mut stream =
                 |block| self.scalars(&mut tasks(block).filter(|task| !graph.is_idle_copy(task)));
             let (condition, body) = (stream(condition)?, stream(body)?);

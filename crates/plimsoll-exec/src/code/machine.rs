@@ -1,4 +1,4 @@
-//! Runs code. This is where the arena is cut up, and the crate's only unsafe code.
+//! Runs code. This is where the arena is cut up, and with `native` the crate's only unsafe code.
 //!
 //! Rust's borrows cannot say that two buffers share bytes at different times, so the machine works
 //! with raw [`Span`]s. Three things make that sound.
@@ -20,13 +20,11 @@ use plimsoll_kernels::{Host, RunContext, Scalar, ScalarOp, Span};
 use plimsoll_sync::{FloatMode, Pool, Subnormals, Team, Watch};
 use plimsoll_tensor::{Blob, Buffer, Error, Result};
 
-use super::{Base, CallStep, Callee, Code, Operands, Scalars, Step, WhileStep};
+use super::meter::Meter;
+use super::{Base, CallStep, Callee, Code, Native, Operands, Scalars, Step, Steps, WhileStep};
 use crate::profile::Timing;
 use crate::storage::BoundStorage;
 
-/// The scalar instructions, or the loop iterations, between two polls of the watch. A poll may read
-/// the clock, which takes as long as about 20 of them.
-const WORK_PER_POLL: usize = 4096;
 /// A copy is made in pieces of this size, which take under a millisecond, with a poll after each.
 const COPY_PIECE_BYTES: usize = 1 << 20;
 
@@ -70,9 +68,8 @@ impl Code {
             context: RunContext { team: &team, is_stopped: &|| watch.is_stopped() },
             watch,
             callers_mode: FloatMode::current(),
-            iterations: 0,
-            most_iterations: settings.most_iterations,
-            work_since_poll: 0,
+            meter: Meter::new(settings.most_iterations, watch),
+            native: self.native.as_deref(),
         };
         settings.subnormals.during(|| machine.run(&self.main))
     }
@@ -122,10 +119,8 @@ struct Machine<'a> {
     watch: &'a Watch,
     /// The floating-point mode that the user's own functions run in.
     callers_mode: FloatMode,
-    /// Over all the loops of this run.
-    iterations: u64,
-    most_iterations: u64,
-    work_since_poll: usize,
+    meter: Meter<'a>,
+    native: Option<&'a Native>,
 }
 
 impl<'a> Machine<'a> {
@@ -134,6 +129,13 @@ impl<'a> Machine<'a> {
         for step in steps {
             match step {
                 Step::Scalars(scalars) => self.scalars(scalars)?,
+                Step::Native { entry, work, spans } => {
+                    let native = self.native.expect("a routine is a part of some code");
+                    // SAFETY: the assembler listed the routine's own spans, and its tasks are held
+                    // to the same rules as any scalar instructions.
+                    unsafe { native.call(*entry as usize, self.operands(spans), &mut self.meter) };
+                    self.meter.spend(0, *work as usize)?;
+                }
                 // A kernel that is told to stop returns early and silently, so the watch is asked.
                 Step::Loop(kernel, operands) => {
                     // SAFETY: these are the buffers that it was built for, as the module explains.
@@ -148,8 +150,8 @@ impl<'a> Machine<'a> {
                 Step::Call(call) => self.call(call)?,
                 Step::Copy(operands) => self.copy(operands)?,
                 Step::Assert(message, operands) => self.assert(message, operands)?,
-                Step::While(step) => self.repeat(step, |machine, steps| machine.run(steps))?,
-                Step::ScalarWhile(step) => self.repeat(step, Self::scalars)?,
+                Step::While(step) => self.repeat(step)?,
+                Step::ScalarWhile(step) => self.repeat_scalars(step)?,
                 Step::Timed(step, label) => self.timed(step, *label)?,
                 Step::Case(branches, index) => {
                     // As an unsigned number, a negative index is out of range too.
@@ -190,43 +192,44 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(never)]
-    fn repeat<Block>(
-        &mut self,
-        step: &WhileStep<Block>,
-        run: impl Fn(&mut Self, &Block) -> Result<()>,
-    ) -> Result<()> {
-        let goes_on = self.spans[step.goes_on].get().start();
+    fn repeat(&mut self, step: &WhileStep<Steps>) -> Result<()> {
         loop {
-            run(self, &step.condition)?;
+            self.run(&step.condition)?;
             // SAFETY: it is one boolean, and no kernel is running.
-            if unsafe { goes_on.read() } == 0 {
+            if unsafe { self.spans[step.goes_on].get().start().read() } == 0 {
                 return Ok(());
             }
-            run(self, &step.body)?;
-            self.iterations += 1;
-            if self.iterations > self.most_iterations {
-                return Err(too_many_iterations(self.most_iterations));
+            self.run(&step.body)?;
+            self.meter.spend(1, 1)?;
+        }
+    }
+
+    /// As [`repeat`](Self::repeat), with all that does not change looked up before the loop.
+    #[inline(never)]
+    fn repeat_scalars(&mut self, step: &WhileStep<Scalars>) -> Result<()> {
+        let goes_on = self.spans[step.goes_on].get().start();
+        let [condition, body] =
+            [&step.condition, &step.body].map(|it| (&*it.ops, self.operands(&it.operands)));
+        let work = 1 + condition.0.len() + body.0.len();
+        loop {
+            // SAFETY: as for any other scalar instructions, and for any other loop.
+            unsafe {
+                ScalarOp::run_all(condition.0, condition.1);
+                if goes_on.read() == 0 {
+                    return Ok(());
+                }
+                ScalarOp::run_all(body.0, body.1);
             }
-            self.spend(1)?;
+            self.meter.spend(1, work)?;
         }
     }
 
     #[inline(always)]
     fn scalars(&mut self, Scalars { ops, operands }: &Scalars) -> Result<()> {
-        // SAFETY: each instruction has its own operands next in the list, each one element of the
-        // type that it expects.
+        // SAFETY: each instruction has its own operands next in the list, of the lengths and types
+        // that it expects.
         unsafe { ScalarOp::run_all(ops, self.operands(operands)) };
-        self.spend(ops.len())
-    }
-
-    #[inline(always)]
-    fn spend(&mut self, work: usize) -> Result<()> {
-        self.work_since_poll += work;
-        if self.work_since_poll >= WORK_PER_POLL {
-            self.work_since_poll = 0;
-            self.watch.check()?;
-        }
-        Ok(())
+        self.meter.spend(0, ops.len())
     }
 
     fn copy(&mut self, operands: &Operands) -> Result<()> {
@@ -235,7 +238,7 @@ impl<'a> Machine<'a> {
         let (from, to) = unsafe { (from.bytes(), to.bytes_mut()) };
         for (to, from) in to.chunks_mut(COPY_PIECE_BYTES).zip(from.chunks(COPY_PIECE_BYTES)) {
             to.copy_from_slice(from);
-            self.spend(to.len() / Buffer::ALIGNMENT)?;
+            self.meter.spend(0, to.len() / Buffer::ALIGNMENT)?;
         }
         Ok(())
     }
@@ -301,11 +304,6 @@ impl<'a> Machine<'a> {
             bytes => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | Scalar::from(byte)),
         }
     }
-}
-
-#[cold]
-fn too_many_iterations(limit: u64) -> Error {
-    Error::over_limit(format!("the run's loops passed the limit of {limit} iterations"))
 }
 
 /// Runs a general kernel's regions for it.

@@ -5,17 +5,30 @@
 
 mod assemble;
 mod machine;
+mod meter;
+cfg_select! {
+    all(feature = "native", unix, target_arch = "x86_64") => {
+        mod native;
+    }
+    _ => {
+        #[path = "no_native.rs"]
+        mod native;
+    }
+}
 #[cfg(debug_assertions)]
 mod poison;
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use get_size2::GetSize;
 use plimsoll_kernels::{Fused, Kernel, Product, ScalarOp};
 
-pub(crate) use self::assemble::assemble;
+pub(crate) use self::assemble::{Assembly, assemble};
 pub(crate) use self::machine::{Memory, Settings};
+use self::native::Native;
 use crate::custom::BoundCall;
+use crate::graph::{BlockId, BufferId};
 use crate::profile::Label;
 
 #[derive(Debug, GetSize)]
@@ -29,7 +42,23 @@ pub(crate) struct Code {
     threads: usize,
     /// One for each timed step, if the plan is profiled.
     labels: Box<[Label]>,
+    native: Option<Box<Native>>,
 }
+
+/// A run of tasks that has been compiled to one function of machine code.
+struct Routine {
+    /// How many there are.
+    tasks: usize,
+    /// Where the function starts in the plan's machine code.
+    entry: usize,
+    /// About how many instructions it has.
+    work: usize,
+    /// The buffers whose spans it takes, after the arena's.
+    externals: Vec<BufferId>,
+}
+
+/// By their block, and the position there of their first task.
+type Routines = HashMap<(BlockId, usize), Routine>;
 
 /// The steps of one block.
 type Steps = Box<[Step]>;
@@ -40,6 +69,12 @@ type Operands = Range<usize>;
 #[derive(Debug, GetSize)]
 enum Step {
     Scalars(Scalars),
+    /// Calls a [`Routine`].
+    Native {
+        entry: u32,
+        work: u32,
+        spans: Operands,
+    },
     /// Its loads, its sinks, and its scratch.
     Loop(Box<Fused>, Operands),
     /// Its two factors, its result, and its scratch.

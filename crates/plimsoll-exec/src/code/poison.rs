@@ -86,6 +86,7 @@ impl Poisoner<'_> {
                 }
                 Step::Case(branches, _) => branches.iter_mut().for_each(|steps| self.block(steps)),
                 Step::Scalars(_) | Step::ScalarWhile(_) | Step::Copy(_) | Step::Assert(..) => {}
+                Step::Native { .. } => {}
                 Step::Timed(step, _) => self.block(std::slice::from_mut(step)),
                 Step::Poisoned(_) => unreachable!("code is poisoned once"),
             }

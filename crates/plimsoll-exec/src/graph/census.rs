@@ -82,6 +82,7 @@ impl Task {
             Work::Loop(body) => (body.get_heap_size(), 3),
             Work::Product(product) => (product.get_heap_size(), 1),
             Work::Scalar(scalar) => (size_of_val(&**scalar), 1),
+            Work::Indexed(indexed) => (size_of_val(&**indexed), 1),
             Work::Call(call) => (call.get_heap_size(), 4),
             Work::Assert { operands, message } => (size_of_val(&**operands) + message.len(), 2),
             Work::Case { branches, .. } => (size_of_val(&**branches), 1),
@@ -102,7 +103,7 @@ impl Task {
     fn operand_count(&self) -> usize {
         let own = match &self.work {
             Work::Loop(body) => body.accesses().count(),
-            Work::Product(_) => 3,
+            Work::Product(_) | Work::Indexed(_) => 3,
             Work::Scalar(scalar) => scalar.operands.len() + 1,
             Work::Call(call) => call.inputs.len() + call.outputs.len(),
             Work::Assert { operands, .. } => operands.len(),

@@ -65,6 +65,10 @@ impl<I: Id, T> Table<I, T> {
         self.ids().zip(&self.0)
     }
 
+    pub(crate) fn get(&self, id: I) -> Option<&T> {
+        self.0.get(id.index())
+    }
+
     /// The items that were pushed after the first `count`.
     pub(crate) fn since(&self, count: usize) -> &[T] {
         &self.0[count..]

@@ -35,7 +35,7 @@ pub(crate) use self::ids::{BlockId, BufferId, Id, Table};
 use self::immediates::Immediates;
 pub(crate) use self::points::Point;
 pub(crate) use self::provenance::{Origins, Provenance};
-pub(crate) use self::task::{Call, Prepared, ProductTask, ScalarTask, Task, Work};
+pub(crate) use self::task::{Call, IndexedTask, Prepared, ProductTask, ScalarTask, Task, Work};
 pub(crate) use self::uses::{Dense, Mode, Use};
 pub(crate) use self::view::View;
 

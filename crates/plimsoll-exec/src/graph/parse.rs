@@ -13,8 +13,8 @@ use smallvec::SmallVec;
 
 use super::print::{index_name, op_name};
 use super::{
-    Address, Block, BlockId, BufferId, Call, Dense, Graph, Id, ProductTask, Provenance, ScalarTask,
-    StorageClass, Task, View, Work,
+    Address, Block, BlockId, BufferId, Call, Dense, Graph, Id, IndexedTask, ProductTask,
+    Provenance, ScalarTask, StorageClass, Task, View, Work,
 };
 
 /// The arena is as large as the temporaries need, unless a line `arena BYTES` says otherwise.
@@ -137,6 +137,13 @@ impl Parser<'_> {
                 let (op, operands) = cut(before, " ");
                 let (op, operands) = (elementwise(op), self.dense_list(operands).into());
                 Work::Scalar(Box::new(ScalarTask { op, operands, result: self.dense(after) }))
+            }
+            "load" | "store" => {
+                let is_store = keyword == "store";
+                let (entry, element) = if is_store { (after, before) } else { (before, after) };
+                let (table, index) = cut(entry, " at ");
+                let [table, index, element] = [table, index, element].map(|it| self.dense(it));
+                Work::Indexed(Box::new(IndexedTask { table, index, element, is_store }))
             }
             "assert" => Work::Assert { operands: self.dense_list(rest).into(), message: "".into() },
             "loop" => Work::Loop(Box::new(self.loop_nest(index_space(rest)))),

@@ -75,6 +75,13 @@ impl Graph {
                 let operands = list(scalar.operands.iter().map(dense));
                 format!("scalar {} {operands} -> {}", op_name(scalar.op), dense(&scalar.result))
             }
+            Work::Indexed(indexed) => {
+                let (element, table) = (dense(&indexed.element), dense(&indexed.table));
+                match (indexed.is_store, dense(&indexed.index)) {
+                    (false, index) => format!("load {table} at {index} -> {element}"),
+                    (true, index) => format!("store {element} -> {table} at {index}"),
+                }
+            }
             Work::Call(call) => self.call(call),
             Work::Copy { from, to } => format!("copy {} -> {}", dense(from), dense(to)),
             Work::Assert { operands, .. } => format!("assert {}", list(operands.iter().map(dense))),

@@ -32,6 +32,8 @@ pub(crate) enum Work {
     Product(Box<ProductTask>),
     /// An elementwise op on single elements.
     Scalar(Box<ScalarTask>),
+    /// A load or a store of one element, at an index that is known only when it runs.
+    Indexed(Box<IndexedTask>),
     /// Any other op, on dense tensors.
     Call(Box<Call>),
     /// Gives `to`, which is a whole buffer, a new value.
@@ -84,6 +86,16 @@ impl ScalarTask {
     }
 }
 
+/// `element = table[index]`, or the store `table[index] = element`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct IndexedTask {
+    pub(crate) table: Dense,
+    /// One `i32`, which is read as unsigned. Past the table's end, it means the last element.
+    pub(crate) index: Dense,
+    pub(crate) element: Dense,
+    pub(crate) is_store: bool,
+}
+
 /// An op of the IR, as it is, on views that are all dense.
 #[derive(Debug, GetSize)]
 pub(crate) struct Call {
@@ -121,7 +133,7 @@ impl Task {
             Work::While { condition, body } => smallvec![*condition, *body],
             Work::Case { branches, .. } => branches[..].into(),
             Work::Call(call) => call.regions.iter().flatten().copied().collect(),
-            Work::Loop(_) | Work::Product(_) | Work::Scalar(_) => smallvec![],
+            Work::Loop(_) | Work::Product(_) | Work::Scalar(_) | Work::Indexed(_) => smallvec![],
             Work::Copy { .. } | Work::Assert { .. } => smallvec![],
         }
     }
@@ -131,7 +143,7 @@ impl Task {
         match &self.work {
             Work::Loop(_) => "loop",
             Work::Product(_) => "product",
-            Work::Scalar(_) => "scalar",
+            Work::Scalar(_) | Work::Indexed(_) => "scalar",
             Work::Call(call) if matches!(call.op, Op::CustomCall(_)) => "custom",
             Work::Call(_) => "general",
             Work::Copy { .. } => "copy",
@@ -145,7 +157,8 @@ impl Task {
         match &self.work {
             Work::Assert { .. } | Work::While { .. } | Work::Case { .. } => true,
             Work::Call(call) => call.op.has_side_effect() || !self.blocks().is_empty(),
-            Work::Loop(_) | Work::Product(_) | Work::Scalar(_) | Work::Copy { .. } => false,
+            Work::Loop(_) | Work::Product(_) | Work::Copy { .. } => false,
+            Work::Scalar(_) | Work::Indexed(_) => false,
         }
     }
 }

@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 use super::{BufferId, Id, Task, View, Work};
 
 /// Consecutive elements of a buffer.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Dense {
     pub(crate) buffer: BufferId,
     pub(crate) dtype: DType,
@@ -49,6 +49,11 @@ impl Dense {
     /// Where they are in the buffer.
     pub(crate) fn bytes(&self) -> Range<usize> {
         self.start * self.dtype.width()..(self.start + self.len) * self.dtype.width()
+    }
+
+    /// One of them.
+    pub(crate) fn element(self, index: usize) -> Self {
+        Self { start: self.start + index, len: 1, ..self }
     }
 
     pub(crate) fn used(&self, mode: Mode) -> Use<'_> {
@@ -126,6 +131,12 @@ impl Task {
             Work::Scalar(scalar) => {
                 uses.extend(scalar.operands.iter().map(|operand| operand.used(Read)));
                 uses.push(scalar.result.used(Write));
+            }
+            Work::Indexed(indexed) => {
+                let (table, element) =
+                    if indexed.is_store { (Update, Read) } else { (Read, Write) };
+                uses.extend([indexed.table.used(table), indexed.index.used(Read)]);
+                uses.push(indexed.element.used(element));
             }
             Work::Call(call) => {
                 let (updated, written) = call.outputs.split_at(call.updated);

@@ -32,6 +32,9 @@ impl Lowering<'_, '_> {
     /// That is right whatever the body does. [Coalescing](crate::memory) later gives `%next` the
     /// address of `%carry` if it can, and then the carry is updated in place.
     pub(super) fn while_loop(&mut self, node: &Node, operands: &[View]) -> Result<Views> {
+        if let Some(results) = self.unroll(node, operands)? {
+            return Ok(results);
+        }
         let (condition, body) = (node.regions()[0], node.regions()[1]);
         let region = self.module.region(body);
         let changes = |&at: &usize| region.results()[at] != region.parameters().at(at);

@@ -17,6 +17,7 @@ mod phase;
 mod product;
 mod reduction;
 mod results;
+mod unroll;
 
 use std::collections::HashMap;
 

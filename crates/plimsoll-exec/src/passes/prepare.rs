@@ -83,7 +83,7 @@ impl Preparer<'_> {
             Work::Product(product) => self.product(product),
             Work::Call(call) => self.call(call)?,
             Work::Scalar(_) | Work::Copy { .. } | Work::Assert { .. } => return Ok(()),
-            Work::While { .. } | Work::Case { .. } => return Ok(()),
+            Work::Indexed(_) | Work::While { .. } | Work::Case { .. } => return Ok(()),
         };
         task.scratch = self.graph.add_scratch(kernel.scratch_bytes(), task.provenance[0]);
         task.kernel = Some(kernel);

@@ -200,7 +200,7 @@ fn is_safe_in_place(task: &Task, uses: &[Use<'_>], read: usize, written: usize) 
         _ if is_scratch => false,
         Work::Copy { .. } | Work::Scalar(_) => true,
         Work::Loop(body) => is_read_before_stored(body, read, uses[written].buffer),
-        Work::Product(_) | Work::Call(_) => false,
+        Work::Product(_) | Work::Indexed(_) | Work::Call(_) => false,
         Work::Assert { .. } | Work::While { .. } | Work::Case { .. } => false,
     }
 }

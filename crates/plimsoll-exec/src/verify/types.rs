@@ -68,6 +68,14 @@ fn check_task(graph: &Graph, task: &Task) -> Verdict {
         Work::Loop(body) => check_loop(graph, body),
         Work::Product(product) => check_product(graph, product),
         Work::Scalar(scalar) => check_scalar(scalar),
+        Work::Indexed(indexed) => {
+            let (table, element) = (indexed.table, indexed.element);
+            check_condition(Some(&indexed.index), DType::I32)?;
+            check_single(&[element])?;
+            ensure!(table.len > 0, "indexes an empty table");
+            ensure!(table.dtype == element.dtype, "takes {} for {}", element.dtype, table.dtype);
+            Ok(())
+        }
         Work::Call(call) => check_call(graph, call),
         Work::Copy { from, to } => {
             let (given, room) = (from.bytes().len(), to.bytes().len());

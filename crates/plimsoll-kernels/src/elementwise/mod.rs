@@ -18,7 +18,7 @@ use get_size2::GetSize;
 pub(crate) use map::Map;
 use plimsoll_ir::op::{BinaryOp, Direction, Elementwise, UnaryOp};
 use plimsoll_tensor::{Bool, DType, Error, Result, Tag};
-pub use scalar::ScalarOp;
+pub use scalar::{ScalarFunction, ScalarOp};
 
 use crate::bytes::{by_width, view, view_mut};
 use crate::convert::convert;

@@ -42,6 +42,13 @@ impl Span {
         self.0.len()
     }
 
+    /// Where in a span its address is, in bytes, for machine code that reads one.
+    pub fn address_offset() -> usize {
+        // SAFETY: a pointer to a slice is two words, an address and a length, in either order.
+        let [first, _]: [usize; 2] = unsafe { std::mem::transmute(Self::EMPTY) };
+        if first == Self::EMPTY.len() { size_of::<usize>() } else { 0 }
+    }
+
     /// The first byte's address.
     #[inline]
     pub fn start(self) -> *mut u8 {
