@@ -4,7 +4,7 @@ use get_size2::{GetSize, GetSizeTracker};
 use plimsoll_ir::{Idiom, Op};
 use plimsoll_tensor::{Error, Result, TensorType};
 
-use crate::dense::call::Call;
+use crate::dense::call::{Call, Meter, Scratch};
 use crate::dense::{Host, OpKernel};
 use crate::isa::Isa;
 use crate::product::GeneralProduct;
@@ -16,6 +16,7 @@ pub struct Kernel {
     inner: Box<dyn OpKernel>,
     inner_bytes: usize,
     updated: usize,
+    threads: usize,
 }
 
 impl GetSize for Kernel {
@@ -37,6 +38,8 @@ impl OpKernel for Nothing {
 impl Kernel {
     /// Prepares `op`, whose types must be static and verified, with an idiom for each region.
     /// Constants, control flow, calls and the ops of symbolic shapes have no kernel.
+    ///
+    /// A scatter's updates may have size 1 along an axis that counts windows, and then repeat.
     ///
     /// What it allocates depends on the operands' ranks, never on their sizes.
     pub fn prepare(
@@ -80,8 +83,8 @@ impl Kernel {
             Op::Concatenate { axis } => Self::new(movement::Concatenate::new(*axis, result)),
             Op::DynamicSlice(_) => Self::new(indexing::DynamicWindow::slice(operands, result)),
             Op::DynamicUpdateSlice => Self::new(indexing::DynamicWindow::update(operands)),
-            Op::Gather(gather) => Self::new(indexing::Gather::new(gather, operands, result)),
-            Op::Scatter(map) => Self::new(indexing::Scatter::new(map, operands, idiom(0))),
+            Op::Gather(gather) => Self::new(indexing::Gather::new(gather, operands, result, isa)),
+            Op::Scatter(map) => Self::new(indexing::Scatter::new(map, operands, idiom(0), isa)),
             Op::Reduce(axes) => match reduce::TreeReduce::new(axes, inputs, idiom(0)) {
                 Some(tree) => Self::new(tree),
                 None => Self::new(reduce::Reduce::new(axes, inputs, result, idiom(0))),
@@ -120,12 +123,19 @@ impl Kernel {
     }
 
     fn new(inner: impl OpKernel + GetSize + 'static) -> Self {
-        Self { inner_bytes: inner.get_size(), inner: Box::new(inner), updated: 0 }
+        Self { inner_bytes: inner.get_size(), inner: Box::new(inner), updated: 0, threads: 1 }
+    }
+
+    /// The same kernel, with scratch to share its work among this many of its host's threads. That
+    /// changes no bit of its results.
+    #[must_use]
+    pub fn for_threads(self, threads: usize) -> Self {
+        Self { threads: threads.max(1), ..self }
     }
 
     /// The scratch that [`run`](Self::run) needs.
     pub fn scratch_bytes(&self) -> usize {
-        self.inner.scratch_bytes()
+        self.inner.scratch_bytes() + self.inner.task_scratch_bytes(self.threads)
     }
 
     /// How many of the first outputs arrive holding the first operands, to be updated in place.
@@ -148,6 +158,7 @@ impl Kernel {
         scratch: &mut [u8],
         host: &mut dyn Host,
     ) -> Result<()> {
-        self.inner.run(Call::new(inputs, outputs, scratch, host))
+        let (scratch, meter) = (Scratch(scratch), Meter::new(host, self.threads));
+        self.inner.run(Call { inputs, outputs, scratch, meter })
     }
 }

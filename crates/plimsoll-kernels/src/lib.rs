@@ -5,7 +5,7 @@
 //!
 //! | Type | Runs | On | Used by |
 //! |---|---|---|---|
-//! | [`Kernel`] | any one op, on any element type | dense slices, one thread | both backends, and constant folding |
+//! | [`Kernel`] | any one op, on any element type | dense slices, many threads | both backends, and constant folding |
 //! | [`Fused`] | a [`Loop`] of elementwise ops and reductions | strided [`Span`]s, many threads | the fused backend |
 //! | [`Product`] | a [`Contraction`] of floats | strided spans, many threads | the fused backend |
 //! | [`ScalarOp`] | one op on one element | spans | the fused backend |

@@ -335,4 +335,8 @@ impl Host for Regions<'_, '_> {
     fn poll(&mut self) -> Result<()> {
         Ok(self.machine.watch.check()?)
     }
+
+    fn context(&self) -> Option<RunContext<'_>> {
+        Some(self.machine.context)
+    }
 }

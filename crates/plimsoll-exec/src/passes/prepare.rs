@@ -177,7 +177,7 @@ impl Preparer<'_> {
             op => {
                 let kernel =
                     Kernel::prepare(op, &operands, &results, &call.idioms, self.target.isa)?;
-                Prepared::General(Box::new(kernel))
+                Prepared::General(Box::new(kernel.for_threads(self.target.threads)))
             }
         })
     }

@@ -8,23 +8,13 @@ use plimsoll_tensor::{DType, Result};
 use super::Host;
 use crate::bytes::{Scalar, fill, view_mut};
 use crate::convert::convert;
+use crate::strided::RunContext;
 
 pub(crate) struct Call<'a, 'b> {
     pub(crate) inputs: &'a [&'a [u8]],
     pub(crate) outputs: &'a mut [&'b mut [u8]],
     pub(crate) scratch: Scratch<'a>,
     pub(crate) meter: Meter<'a>,
-}
-
-impl<'a, 'b> Call<'a, 'b> {
-    pub(crate) fn new(
-        inputs: &'a [&'a [u8]],
-        outputs: &'a mut [&'b mut [u8]],
-        scratch: &'a mut [u8],
-        host: &'a mut dyn Host,
-    ) -> Self {
-        Self { inputs, outputs, scratch: Scratch(scratch), meter: Meter { host, spent: 0 } }
-    }
 }
 
 /// The most elements that an inner loop may take before it reports to the [`Meter`]. It is long
@@ -55,13 +45,27 @@ impl Iterator for Pieces {
 pub(crate) struct Meter<'a> {
     host: &'a mut dyn Host,
     spent: usize,
+    /// How many threads there is scratch for.
+    threads: usize,
 }
 
-impl Meter<'_> {
+impl<'a> Meter<'a> {
     /// From 0.1 ms of vector arithmetic to a few milliseconds of scattered reads.
     const OPERATIONS_PER_POLL: usize = 1 << 19;
     /// What running a region is taken to cost. The host polls inside one that is long.
     const OPERATIONS_PER_CALL: usize = 64;
+
+    pub(crate) fn new(host: &'a mut dyn Host, threads: usize) -> Self {
+        Self { host, spent: 0, threads }
+    }
+
+    pub(crate) fn threads(&self) -> usize {
+        self.threads
+    }
+
+    pub(super) fn context(&self) -> Option<RunContext<'_>> {
+        self.host.context()
+    }
 
     /// Notes that about this many simple operations are done. Fails if the run should stop.
     #[inline]
@@ -70,6 +74,10 @@ impl Meter<'_> {
         if self.spent < Self::OPERATIONS_PER_POLL {
             return Ok(());
         }
+        self.poll()
+    }
+
+    pub(super) fn poll(&mut self) -> Result<()> {
         self.spent = 0;
         self.host.poll()
     }
@@ -125,7 +133,7 @@ impl Meter<'_> {
 }
 
 /// Scratch bytes, handed out from the front in aligned pieces.
-pub(crate) struct Scratch<'a>(&'a mut [u8]);
+pub(crate) struct Scratch<'a>(pub(crate) &'a mut [u8]);
 
 impl<'a> Scratch<'a> {
     /// The bytes that [`take`](Self::take) uses up.

@@ -1,9 +1,11 @@
-//! What the kernels on dense tensors share. They are safe code, and run on one thread.
+//! What the kernels on dense tensors share. They are safe code.
 //!
-//! [`call`] has the operands, the scratch and the polling, [`walk`] the loop nests, and [`window`]
-//! the sliding windows.
+//! [`call`] has the operands, the scratch and the polling, [`share`] the threads, [`walk`] the loop
+//! nests, [`runs`] the copying of many short runs, and [`window`] the sliding windows.
 
 pub(crate) mod call;
+pub(crate) mod runs;
+pub(crate) mod share;
 pub(crate) mod walk;
 pub(crate) mod window;
 
@@ -13,6 +15,7 @@ use plimsoll_tensor::Result;
 
 use self::call::Call;
 use crate::bytes::Scalar;
+use crate::strided::RunContext;
 
 /// What a kernel needs of whoever runs it.
 pub trait Host {
@@ -21,6 +24,11 @@ pub trait Host {
 
     /// Fails if the run was cancelled. A kernel calls it about once a millisecond.
     fn poll(&mut self) -> Result<()>;
+
+    /// The threads that a kernel may share its work with.
+    fn context(&self) -> Option<RunContext<'_>> {
+        None
+    }
 }
 
 /// The part of a [`Kernel`](crate::Kernel) that differs from op to op.
@@ -28,6 +36,11 @@ pub(crate) trait OpKernel: Debug + Send + Sync {
     fn run(&self, call: Call<'_, '_>) -> Result<()>;
 
     fn scratch_bytes(&self) -> usize {
+        0
+    }
+
+    /// The scratch that it needs besides, for the tasks among which it shares its work.
+    fn task_scratch_bytes(&self, _threads: usize) -> usize {
         0
     }
 

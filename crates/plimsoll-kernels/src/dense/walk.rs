@@ -164,6 +164,44 @@ impl<const N: usize> Walk<N> {
     }
 }
 
+impl Walk<1> {
+    /// The step, if the walk is one run.
+    pub(crate) fn step(&self) -> Option<usize> {
+        self.outer.is_empty().then_some(self.inner.steps[0].cast_unsigned())
+    }
+
+    /// Has `slots` stand for the steps of a forward walk from step `first` on. It visits each run's
+    /// slots, with the run's start and its step.
+    #[inline(always)]
+    pub(crate) fn runs_from(
+        &self,
+        first: usize,
+        mut slots: &mut [usize],
+        mut visit: impl FnMut(&mut [usize], usize, usize),
+    ) {
+        let (len, step) = (self.inner.len, self.inner.steps[0].cast_unsigned());
+        let (mut run, mut skipped) = if first < len { (0, first) } else { (first / len, first % len) };
+        let last = self.outer.last().copied().unwrap_or(Level::new(1, [0]));
+        while !slots.is_empty() {
+            // Dividing finds a run. Those after it on the last of the outer levels take an addition.
+            let (mut start, mut rest) = (0, run);
+            for level in self.outer.iter().rev() {
+                start += rest % level.len * level.steps[0].cast_unsigned();
+                rest /= level.len;
+            }
+            for _ in run % last.len..last.len {
+                let (these, later) = slots.split_at_mut(slots.len().min(len - skipped));
+                visit(these, start + skipped * step, step);
+                (slots, skipped, run) = (later, 0, run + 1);
+                start += last.steps[0].cast_unsigned();
+                if slots.is_empty() {
+                    break;
+                }
+            }
+        }
+    }
+}
+
 /// What starting a run costs, in simple operations.
 const RUN_COST: usize = 8;
 

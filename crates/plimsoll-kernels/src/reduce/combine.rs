@@ -11,6 +11,7 @@ use crate::accumulator::Accumulator;
 use crate::bytes::Scalar;
 use crate::bytes::{by_width, load, store, view, view_mut};
 use crate::dense::call::{Call, Meter, PIECE, Scratch};
+use crate::dense::runs::{LONGEST_BATCHED, copy_runs};
 use crate::dense::walk::{Run, copy_run};
 
 /// A region `(accumulators…, elements…) -> (accumulators…)`.
@@ -152,7 +153,7 @@ impl Combining<'_, '_> {
                 Method::Extreme { keep, largest } => {
                     keep(self.accumulators, self.elements, run, largest);
                 }
-                Method::Replace => self.replace([run]),
+                Method::Replace => self.replace(run),
                 Method::Host => {
                     run.indices()
                         .try_for_each(|[to, from]| self.call([to, to, from], false, meter))?;
@@ -163,28 +164,30 @@ impl Combining<'_, '_> {
         Ok(())
     }
 
-    /// Combines `len` neighbours from each pair of `starts` in turn.
+    /// Combines `len` neighbours from each of `sources` into those from its target, in turn.
     pub(crate) fn combine_each(
         &mut self,
-        starts: &[[usize; 2]],
+        [targets, sources]: [&[usize]; 2],
         len: usize,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
-        let mut runs = starts.iter().map(|&starts| Run::contiguous(starts, len));
+        let (sums, elements) = (&mut *self.accumulators[0], self.elements[0]);
+        let mut pairs = targets.iter().zip(sources).map(|(&to, &from)| [to, from]);
         match self.combiner.method {
-            Method::Typed(typed) => {
-                typed.accumulate_each(self.accumulators[0], self.elements[0], starts, len);
+            Method::Typed(typed) if len <= LONGEST_BATCHED => {
+                typed.accumulate_each(sums, elements, [targets, sources], len);
             }
-            Method::Replace => self.replace(runs),
-            _ => return runs.try_for_each(|run| self.combine(run, meter)),
+            Method::Replace if len <= LONGEST_BATCHED => {
+                copy_runs((sums, elements), pairs, self.combiner.accumulator.width(), len);
+            }
+            _ => return pairs.try_for_each(|at| self.combine(Run::contiguous(at, len), meter)),
         }
-        meter.spend(starts.len() * len)
+        meter.spend(targets.len() * len)
     }
 
-    fn replace(&mut self, runs: impl IntoIterator<Item = Run<2>>) {
+    fn replace(&mut self, run: Run<2>) {
         by_width!(self.combiner.accumulator.width(), T => {
-            let (to, from) = (view_mut::<T>(self.accumulators[0]), view(self.elements[0]));
-            runs.into_iter().for_each(|run| copy_run(to, from, run));
+            copy_run(view_mut::<T>(self.accumulators[0]), view(self.elements[0]), run);
         });
     }
 

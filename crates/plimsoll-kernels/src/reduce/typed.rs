@@ -20,8 +20,14 @@ pub(crate) trait Reducer: Debug + Sync {
     /// Combines each element of the run into its accumulator.
     fn accumulate(&self, accumulators: &mut [u8], elements: &[u8], run: Run<2>);
 
-    /// Combines `len` neighbours from each pair of `starts`.
-    fn accumulate_each(&self, sums: &mut [u8], elements: &[u8], starts: &[[usize; 2]], len: usize);
+    /// Combines `len` neighbours from each pair of a start in the sums and one in the elements.
+    fn accumulate_each(&self, sums: &mut [u8], elements: &[u8], starts: [&[usize]; 2], len: usize);
+
+    /// Whether it has [`accumulate_at`](Self::accumulate_at).
+    fn takes_indices(&self) -> bool;
+
+    /// Combines each element, or the only one, into the sum at its index, if there is such a sum.
+    fn accumulate_at(&self, sums: &mut [u8], elements: &[u8], indices: &[i32]);
 
     /// As [`accumulate`](Self::accumulate), but each partial result is also written to `output`, at
     /// its element's index. The run stays on one accumulator, or else is contiguous in both.
@@ -135,6 +141,8 @@ impl<O: Operator<A>, X: Number, A: Number> Typed<O, X, A> {
     const IS_COMMON: bool = O::IS_COMMON && X::IS_COMMON;
     /// Whether long rows are likely enough for a loop that keeps the accumulator in a register.
     const IS_LONG: bool = Self::IS_COMMON || size_of::<A>() > size_of::<X>();
+    /// Whether it has loops for a scatter, which accumulates in the elements' own type.
+    const IS_SCATTERED: bool = Self::IS_COMMON && size_of::<A>() == size_of::<X>();
 
     /// Combines at least [`LANES`] elements into `total`.
     fn in_lanes(mut total: A, elements: &[X], flush: Flush) -> A {
@@ -187,21 +195,51 @@ impl<O: Operator<A>, X: Number, A: Number> Reducer for Typed<O, X, A> {
         }
     }
 
-    fn accumulate_each(&self, sums: &mut [u8], elements: &[u8], starts: &[[usize; 2]], len: usize) {
-        // Only a scatter comes here, and it accumulates in place.
-        if const { !Self::IS_COMMON || size_of::<X>() != size_of::<A>() } || len >= 2 * LANES {
+    fn accumulate_each(&self, sums: &mut [u8], elements: &[u8], starts: [&[usize]; 2], len: usize) {
+        if const { !Self::IS_SCATTERED } {
             return one_at_a_time(self, sums, elements, starts, len);
         }
         let (sums, elements, flush) = (view_mut::<A>(sums), view::<X>(elements), Flush::new());
-        for &[to, from] in starts {
-            let mut offset = 0;
-            while offset < len {
-                sums[to + offset] =
-                    O::apply(sums[to + offset], elements[from + offset].to(), flush);
-                offset += 1;
-                // These windows are too short to repay setting up vectors.
+        let pairs = starts[0].iter().zip(starts[1]);
+        if len == 1 {
+            return pairs.for_each(|(&to, &from)| sums[to] = O::apply(sums[to], elements[from].to(), flush));
+        }
+        for (&to, &from) in pairs {
+            let (sums, last_sums) = sums[to..to + len].as_chunks_mut::<LANES>();
+            let (elements, last_elements) = elements[from..from + len].as_chunks::<LANES>();
+            for (sums, elements) in sums.iter_mut().zip(elements) {
+                let (mut totals, elements) = (*sums, *elements);
+                for lane in 0..LANES {
+                    totals[lane] = O::apply(totals[lane], elements[lane].to(), flush);
+                }
+                *sums = totals;
                 keep_as_written();
             }
+            for (sum, element) in last_sums.iter_mut().zip(last_elements) {
+                *sum = O::apply(*sum, element.to(), flush);
+                keep_as_written();
+            }
+        }
+    }
+
+    fn takes_indices(&self) -> bool {
+        Self::IS_SCATTERED
+    }
+
+    fn accumulate_at(&self, sums: &mut [u8], elements: &[u8], indices: &[i32]) {
+        if const { !Self::IS_SCATTERED } {
+            unreachable!("it takes no indices");
+        }
+        let (sums, flush) = (view_mut::<A>(sums), Flush::new());
+        let mut combine = |index: i32, element: X| {
+            // A negative index becomes a huge one.
+            if let Some(sum) = sums.get_mut(index as usize) {
+                *sum = O::apply(*sum, element.to(), flush);
+            }
+        };
+        match view::<X>(elements) {
+            &[only] => indices.iter().for_each(|&index| combine(index, only)),
+            all => indices.iter().zip(all).for_each(|(&index, &element)| combine(index, element)),
         }
     }
 
@@ -239,10 +277,10 @@ fn one_at_a_time(
     reducer: &dyn Reducer,
     sums: &mut [u8],
     elements: &[u8],
-    starts: &[[usize; 2]],
+    [targets, sources]: [&[usize]; 2],
     len: usize,
 ) {
-    for &starts in starts {
-        reducer.accumulate(sums, elements, Run::contiguous(starts, len));
+    for (&to, &from) in targets.iter().zip(sources) {
+        reducer.accumulate(sums, elements, Run::contiguous([to, from], len));
     }
 }
