@@ -3,35 +3,42 @@
 //! An inverse is the forward transform of the conjugate, conjugated. A real line of even length is
 //! read as a complex one of half that length, whose spectrum is then untangled.
 
+use std::ops::Range;
+
 use get_size2::GetSize;
 use plimsoll_ir::op::FftKind;
-use plimsoll_tensor::{Complex64 as Complex, DType, Result};
+use plimsoll_tensor::Result;
 
-use super::lanes::Lanes;
-use super::line::{Line, for_each, roots};
-use crate::bytes::{view, view_mut};
+use super::lanes::{Lanes, Pair, Real, for_each, join, separate};
+use super::line::Line;
+use super::roots::roots;
+use super::smooth::Work;
+use super::tensors::{Group, Tensors};
+use crate::bytes::view;
 use crate::dense::call::{Meter, Scratch};
+use crate::dense::share::{Part, Split};
 use crate::isa::Isa;
-use crate::number::{Number, by_dtype};
+use crate::number::Number;
 
-/// The lines that are transformed side by side: one 256-bit vector of `f64`.
-const WIDE: usize = 4;
-/// Longer lines go one at a time, since several would not stay in the cache.
-const MAX_WIDE_LEN: usize = 1 << 13;
+/// Longer lines go one at a time, since several would not stay in the second cache.
+const LONGEST_ABREAST: usize = 1 << 12;
+/// Shorter lines never do, since their extra tables would cost more than the idle lanes.
+const SHORTEST_ALONE: usize = 256;
 
+/// A tensor is a stack of matrices with `step` columns, each of which is a line.
 #[derive(Debug, GetSize)]
 pub(super) struct AxisTransform {
     kind: FftKind,
     len: usize,
-    /// The elements between neighbours on a line.
     step: usize,
-    is_wide: bool,
+    /// The matrices of one signal.
+    matrices: usize,
     isa: Isa,
 }
 
 impl AxisTransform {
-    pub(super) fn new(kind: FftKind, len: usize, step: usize, lines: usize, isa: Isa) -> Self {
-        Self { kind, len, step, is_wide: lines > 1 && len <= MAX_WIDE_LEN, isa }
+    pub(super) fn new(kind: FftKind, [matrices, len, step]: [usize; 3], isa: Isa) -> Self {
+        Self { kind, len, step, matrices, isa }
     }
 
     fn is_halved(&self) -> bool {
@@ -44,143 +51,139 @@ impl AxisTransform {
         if self.is_halved() { (self.len / 2, self.len / 4 + 1) } else { (self.len, 0) }
     }
 
-    pub(super) fn scratch_bytes(&self) -> usize {
-        fn bytes<const L: usize>((len, roots): (usize, usize)) -> usize {
-            Line::<L>::scratch_bytes(len)
-                + Lanes::<L>::room(len + 1)
-                + Scratch::room::<Complex>(roots)
-        }
-        if self.is_wide { bytes::<WIDE>(self.lens()) } else { bytes::<1>(self.lens()) }
+    /// Whether `W` lines are transformed at a time, in a group of this many signals.
+    fn is_abreast<const W: usize>(&self, group: usize) -> bool {
+        let neighbours = if self.step > 1 { self.step } else { group * self.matrices };
+        let len = self.lens().0;
+        len < SHORTEST_ALONE || (2 * neighbours >= W && (len <= LONGEST_ABREAST || self.step > 1))
     }
 
-    /// Works in place if there is no `source`.
-    pub(super) fn run(
+    fn split<T: Real, const L: usize, const W: usize>(&self, signals: usize) -> Split {
+        let (len, stack) = (self.lens().0, [signals * self.matrices, self.len, self.step]);
+        let cycles = len * (len.ilog2() as usize + 8) * 2 / W;
+        Split::of_stack(stack, L, cycles, Line::<T, L, W>::scratch_bytes(len)[1])
+    }
+
+    /// For any number of signals up to a group.
+    pub(super) fn scratch_bytes<T: Real, const W: usize>(&self, group: usize, threads: usize) -> usize {
+        let (len, roots) = self.lens();
+        let ([tables, room], split) = match self.is_abreast::<W>(group) {
+            true => (Line::<T, W, W>::scratch_bytes(len), self.split::<T, W, W>(group)),
+            false => (Line::<T, 1, W>::scratch_bytes(len), self.split::<T, 1, W>(group)),
+        };
+        let lines = group * self.matrices * self.step;
+        let tasks = Split::stretches(lines, split.cycles.div_ceil(lines), room);
+        tables + Scratch::room::<Pair<T>>(roots) + tasks.scratch_bytes(threads)
+    }
+
+    /// Transforms `signals` of a group. It works in place if there is no `source`.
+    pub(super) fn run<T: Real, const W: usize>(
         &self,
-        source: Option<(DType, &[u8])>,
-        target: (DType, &mut [u8]),
+        [signals, group]: [usize; 2],
+        tensors: (Option<&[u8]>, &mut [u8]),
         scratch: Scratch<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
-        let run = if self.is_wide { Self::run_lanes::<WIDE> } else { Self::run_lanes::<1> };
-        run(self, source, target, scratch, meter)
+        match self.is_abreast::<W>(group) {
+            true => self.run_lanes::<T, W, W>(signals, tensors, scratch, meter),
+            false => self.run_lanes::<T, 1, W>(signals, tensors, scratch, meter),
+        }
     }
 
-    fn run_lanes<const L: usize>(
+    fn run_lanes<T: Real, const L: usize, const W: usize>(
         &self,
-        source: Option<(DType, &[u8])>,
-        (to, target): (DType, &mut [u8]),
+        signals: usize,
+        (source, target): (Option<&[u8]>, &mut [u8]),
         mut scratch: Scratch<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
         let (len, root_count) = self.lens();
-        let mut line = Line::<L>::new(len, self.isa, &mut scratch, meter)?;
-        let buffer = scratch.take(len + 1);
-        let roots = roots(root_count, self.len, &mut scratch, meter)?;
-        let paired = |dtype: DType| dtype.complex().filter(|_| self.is_halved()).unwrap_or(dtype);
-        let half = self.len / 2 + 1;
-        let (read, written, is_inverse) = match self.kind {
-            FftKind::Forward => (len, len, false),
-            FftKind::Inverse => (len, len, true),
-            FftKind::RealForward => (len, half, false),
-            FftKind::RealInverse => (half, len, true),
-        };
-        let (sign, scale) = if is_inverse { (-1.0, (self.len as f64).recip()) } else { (1.0, 1.0) };
-        let lines = target.len() / (written * paired(to).width());
-        for first in (0..lines).step_by(L) {
-            // Spare lanes repeat the last line.
-            let starts = |len: usize| -> [usize; L] {
-                let start = |line: usize| line / self.step * len * self.step + line % self.step;
-                std::array::from_fn(|lane| start((first + lane).min(lines - 1)))
+        let roots = roots(root_count, [1, self.len], &mut scratch, meter)?;
+        let line = Line::<T, L, W>::new(len, self.isa, &mut scratch, meter)?;
+        let (split, source) = (self.split::<T, L, W>(signals), source.map(view::<T>));
+        split.run(&mut [target], scratch, meter, &|Part { mut outputs, scratch }, meter| {
+            let own = outputs.lines([signals * self.matrices, self.len, self.step]);
+            let ([band], mut work) = (outputs.get(0), line.smooth.work(scratch));
+            let mut tensors = Tensors { ends: self.ends(), step: self.step, source, band, own: &own };
+            let mut transform = |lines: Group| {
+                tensors.load(&lines, work.line, meter)?;
+                self.transform(&line, roots, &mut work, meter)?;
+                tensors.store(&lines, work.line, meter)
             };
-            let (from, input) = source.unwrap_or((to, target));
-            by_dtype!(paired(from), [float complex], T => {
-                self.load::<T, L>(view(input), starts(read), sign, &mut buffer[..read], meter)?;
-            });
-            match self.kind {
-                FftKind::RealInverse if self.is_halved() => tangle(buffer, roots, meter)?,
-                FftKind::RealInverse => {
-                    for_each(len - half, meter, |k| buffer[len - 1 - k] = buffer[k + 1].conj())?;
-                }
-                _ => {}
+            let groups = |all: Range<usize>| {
+                all.clone().step_by(L).map(move |first| first..all.end.min(first + L))
+            };
+            if self.step == 1 {
+                return groups(own.matrices.clone()).try_for_each(|it| transform(Group::Rows(it)));
             }
-            line.transform(&mut buffer[..len], meter)?;
-            if self.kind == FftKind::RealForward && self.is_halved() {
-                untangle(buffer, roots, meter)?;
-            }
-            by_dtype!(paired(to), [float complex], T => {
-                let (scales, line) = ([scale, sign * scale], &buffer[..written]);
-                self.store::<T, L>(view_mut(target), starts(written), scales, line, meter)?;
-            });
+            own.matrices.clone().try_for_each(|matrix| {
+                groups(own.columns.clone()).try_for_each(|it| transform(Group::Columns(matrix, it)))
+            })
+        })
+    }
+
+    /// How many numbers of a line are read and written, and whether those are real.
+    fn ends(&self) -> [(usize, bool); 2] {
+        let (signal, spectrum) = ((self.lens().0, !self.is_halved()), (self.len / 2 + 1, false));
+        match self.kind {
+            FftKind::Forward | FftKind::Inverse => [(self.len, false); 2],
+            FftKind::RealForward => [signal, spectrum],
+            FftKind::RealInverse => [spectrum, signal],
         }
-        Ok(())
     }
 
-    fn load<T: Number, const L: usize>(
+    /// From the pairs that were loaded to those to be stored.
+    fn transform<T: Real, const L: usize, const W: usize>(
         &self,
-        x: &[T],
-        starts: [usize; L],
-        sign: f64,
-        buffer: &mut [Lanes<L>],
+        line: &Line<'_, T, L, W>,
+        roots: &[Pair<T>],
+        work: &mut Work<'_, T, L, W>,
         meter: &mut Meter<'_>,
     ) -> Result<()> {
-        for_each(buffer.len(), meter, |k| {
-            let numbers = Lanes::from_fn(|lane| x[starts[lane] + k * self.step].to());
-            buffer[k] = numbers.scaled([1.0, sign]);
-        })
-    }
-
-    fn store<T: Number, const L: usize>(
-        &self,
-        x: &mut [T],
-        starts: [usize; L],
-        scales: [f64; 2],
-        buffer: &[Lanes<L>],
-        meter: &mut Meter<'_>,
-    ) -> Result<()> {
-        for_each(buffer.len(), meter, |k| {
-            let numbers = buffer[k].scaled(scales);
-            for lane in 0..L {
-                x[starts[lane] + k * self.step] = numbers.lane(lane).to();
+        let ([(read, _), (written, _)], len, isa) = (self.ends(), self.lens().0, self.isa);
+        let is_inverse = matches!(self.kind, FftKind::Inverse | FftKind::RealInverse);
+        let (sign, scale) = if is_inverse { (-1.0, (self.len as f64).recip()) } else { (1.0, 1.0) };
+        separate(&mut work.line[..read], f64::to(sign), isa, meter)?;
+        match self.kind {
+            FftKind::RealInverse if self.is_halved() => {
+                (work.line[0], work.line[len]) = (work.line[0].real(), work.line[len].real());
+                mix(&mut work.line[..=len], roots, 1.0, isa, meter)?;
             }
-        })
+            FftKind::RealInverse => {
+                for_each!(k < len - read, 1, isa, meter, {
+                    work.line[len - 1 - k] = work.line[k + 1].conj();
+                });
+            }
+            _ => {}
+        }
+        line.transform(work, meter)?;
+        if self.kind == FftKind::RealForward && self.is_halved() {
+            work.line[len] = work.line[0];
+            mix(&mut work.line[..=len], roots, 0.5, isa, meter)?;
+        }
+        join(&mut work.line[..written], [scale, sign * scale].map(f64::to), isa, meter)
     }
 }
 
-/// From the spectrum of `even + i odd` to the first half of that of the real line.
-fn untangle<const L: usize>(
-    line: &mut [Lanes<L>],
-    roots: &[Complex],
-    meter: &mut Meter<'_>,
-) -> Result<()> {
-    let half = line.len() - 1;
-    line[half] = line[0];
-    mix(line, roots, 0.5, meter)
-}
-
-/// The reverse of [`untangle`], on conjugates and at twice the scale.
-fn tangle<const L: usize>(
-    line: &mut [Lanes<L>],
-    roots: &[Complex],
-    meter: &mut Meter<'_>,
-) -> Result<()> {
-    let half = line.len() - 1;
-    (line[0], line[half]) = (line[0].real(), line[half].real());
-    mix(line, roots, 1.0, meter)
-}
-
+/// Turns the spectrum of `even + i odd` into the first half of that of the real line, at a scale of
+/// a half. At a scale of 1, and on conjugates, it does the reverse.
+///
 /// A real line's spectrum is symmetric, so the sum and the difference of mirrored points separate
 /// the spectra of the even and the odd elements. One radix-2 step then joins those.
 #[inline(never)]
-fn mix<const L: usize>(
-    line: &mut [Lanes<L>],
-    roots: &[Complex],
+fn mix<T: Real, const L: usize>(
+    line: &mut [Lanes<T, L>],
+    roots: &[Pair<T>],
     scale: f64,
+    isa: Isa,
     meter: &mut Meter<'_>,
 ) -> Result<()> {
-    let half = line.len() - 1;
-    for_each(roots.len(), meter, |k| {
+    let (half, scale) = (line.len() - 1, [scale.to(); 2]);
+    for_each!(k < roots.len(), L, isa, meter, {
         let (a, b) = (line[k], line[half - k].conj());
-        let (even, odd) = ((a + b) * scale, ((a - b) * scale * roots[k]).turned());
+        let even = (a + b).scaled(scale);
+        let odd = (a - b).scaled(scale).times(Lanes::splat(roots[k]), false).turned();
         (line[half - k], line[k]) = ((even + odd).conj(), even - odd);
-    })
+    });
+    Ok(())
 }

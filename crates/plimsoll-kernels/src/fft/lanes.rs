@@ -1,63 +1,110 @@
 //! One complex number from each of several lines, laid out so that arithmetic on them vectorises.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Mul, Neg, Sub};
 
-use plimsoll_tensor::Complex64 as Complex;
+use plimsoll_tensor::{Complex64, Result};
 
-use crate::dense::call::Scratch;
+use crate::dense::call::{Meter, pieces};
+use crate::isa::{Isa, keep_as_written, vectorized};
+use crate::number::Number;
 
-/// Runs a block with the widest vectors that pay. One lane is one 128-bit vector, which every CPU
-/// has.
-macro_rules! in_lanes {
-    ($isa:expr, $lanes:ident, $body:block) => {
-        if const { $lanes == 1 } { $body } else { $crate::isa::vectorized!($isa, $body) }
-    };
+/// `f32` or `f64`.
+pub(super) trait Real:
+    Number + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
+{
+    /// `self * factor + addend`, rounded once if the CPU has an instruction for that.
+    fn times_plus(self, factor: Self, addend: Self, has_fma: bool) -> Self;
 }
-pub(super) use in_lanes;
+
+macro_rules! reals {
+    ($($real:ty),*) => {$(
+        impl Real for $real {
+            #[inline(always)]
+            fn times_plus(self, factor: Self, addend: Self, has_fma: bool) -> Self {
+                if has_fma { self.mul_add(factor, addend) } else { self * factor + addend }
+            }
+        }
+    )*};
+}
+
+reals!(f32, f64);
+
+/// A complex number as a tensor stores it.
+pub(super) type Pair<T> = [T; 2];
+
+pub(super) fn pair<T: Real>(z: Complex64) -> Pair<T> {
+    [z.re.to(), z.im.to()]
+}
 
 /// The real parts, then the imaginary ones.
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
-pub(super) struct Lanes<const L: usize>([[f64; L]; 2]);
+pub(super) struct Lanes<T, const L: usize>([[T; L]; 2]);
 
-impl<const L: usize> Lanes<L> {
-    pub(super) const ZERO: Self = Self([[0.0; L]; 2]);
-
-    /// The scratch that `count` of them take.
-    pub(super) fn room(count: usize) -> usize {
-        Scratch::room::<Self>(count)
+impl<T: Real, const L: usize> Lanes<T, L> {
+    #[inline(always)]
+    pub(super) fn zero() -> Self {
+        bytemuck::Zeroable::zeroed()
     }
 
     #[inline(always)]
-    pub(super) fn from_fn(number: impl Fn(usize) -> Complex) -> Self {
-        let mut lanes = Self::ZERO;
+    pub(super) fn splat([re, im]: Pair<T>) -> Self {
+        Self([[re; L], [im; L]])
+    }
+
+    #[inline(always)]
+    pub(super) fn from_fn(number: impl Fn(usize) -> Pair<T>) -> Self {
+        let mut lanes = Self::zero();
         for lane in 0..L {
-            Complex { re: lanes.0[0][lane], im: lanes.0[1][lane] } = number(lane);
+            [lanes.0[0][lane], lanes.0[1][lane]] = number(lane);
         }
         lanes
     }
 
-    /// Multiplies the real and the imaginary parts by a factor each.
     #[inline(always)]
-    pub(super) fn scaled(self, [re, im]: [f64; 2]) -> Self {
-        Self::from_fn(|i| Complex::new(self.0[0][i] * re, self.0[1][i] * im))
+    pub(super) fn lane(&self, index: usize) -> Pair<T> {
+        [self.0[0][index], self.0[1][index]]
+    }
+
+    /// The same bytes, as `L` numbers of a tensor.
+    #[inline(always)]
+    pub(super) fn pairs(&mut self) -> &mut [Pair<T>] {
+        self.0.as_flattened_mut().as_chunks_mut().0
     }
 
     #[inline(always)]
-    pub(super) fn lane(&self, index: usize) -> Complex {
-        Complex::new(self.0[0][index], self.0[1][index])
+    fn zip(mut self, other: Self, op: impl Fn(T, T) -> T) -> Self {
+        for part in 0..2 {
+            for lane in 0..L {
+                self.0[part][lane] = op(self.0[part][lane], other.0[part][lane]);
+            }
+        }
+        self
+    }
+
+    /// Multiplies the real and the imaginary parts by a factor each.
+    #[inline(always)]
+    pub(super) fn scaled(self, factors: Pair<T>) -> Self {
+        self.zip(Self::splat(factors), T::mul)
     }
 
     #[inline(always)]
     pub(super) fn conj(self) -> Self {
-        Self::from_fn(|i| self.lane(i).conj())
+        Self([self.0[0], self.zip(self, |x, _| -x).0[1]])
     }
 
-    /// `self * factor + addend`, rounded once if the CPU has an instruction for that.
+    /// `self * factor + addend`.
     #[inline(always)]
-    pub(super) fn mul_add(mut self, factor: f64, addend: Self, has_fma: bool) -> Self {
-        for (part, addend) in self.0.as_flattened_mut().iter_mut().zip(addend.0.as_flattened()) {
-            *part = if has_fma { part.mul_add(factor, *addend) } else { *part * factor + addend };
+    pub(super) fn mul_add(self, factor: T, addend: Self, has_fma: bool) -> Self {
+        self.zip(addend, |x, addend| x.times_plus(factor, addend, has_fma))
+    }
+
+    #[inline(always)]
+    pub(super) fn times(mut self, other: Self, has_fma: bool) -> Self {
+        for lane in 0..L {
+            let ([a, b], [c, d]) = (self.lane(lane), other.lane(lane));
+            self.0[0][lane] = a.times_plus(c, -(b * d), has_fma);
+            self.0[1][lane] = a.times_plus(d, b * c, has_fma);
         }
         self
     }
@@ -70,46 +117,94 @@ impl<const L: usize> Lanes<L> {
 
     #[inline(always)]
     pub(super) fn real(self) -> Self {
-        Self([self.0[0], [0.0; L]])
+        Self([self.0[0], [T::default(); L]])
     }
 }
 
-impl<const L: usize> Add for Lanes<L> {
+impl<T: Real, const L: usize> Add for Lanes<T, L> {
     type Output = Self;
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        let mut sum = self;
-        for lane in 0..L {
-            sum.0[0][lane] += other.0[0][lane];
-            sum.0[1][lane] += other.0[1][lane];
-        }
-        sum
+        self.zip(other, T::add)
     }
 }
 
-impl<const L: usize> Sub for Lanes<L> {
+impl<T: Real, const L: usize> Sub for Lanes<T, L> {
     type Output = Self;
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        let mut difference = self;
-        for lane in 0..L {
-            difference.0[0][lane] -= other.0[0][lane];
-            difference.0[1][lane] -= other.0[1][lane];
-        }
-        difference
+        self.zip(other, T::sub)
     }
 }
 
-impl<const L: usize, F: Copy> Mul<F> for Lanes<L>
-where
-    Complex: Mul<F, Output = Complex>,
-{
-    type Output = Self;
+/// Runs `$body`, which takes a few operations on `$lanes` lanes, for each `$k` below `$len`. One
+/// lane gains nothing from wide vectors. It returns from the function if the run is stopped.
+macro_rules! for_each {
+    ($k:ident < $len:expr, $lanes:expr, $isa:expr, $meter:expr, $body:block) => {
+        for piece in $crate::dense::call::pieces($len) {
+            $meter.spend(8 * piece.len())?;
+            if const { $lanes == 1 } {
+                for $k in piece $body
+            } else {
+                $crate::isa::vectorized!($isa, {
+                    for $k in piece {
+                        $body
+                        $crate::isa::keep_as_written();
+                    }
+                });
+            }
+        }
+    };
+}
+pub(super) use for_each;
 
-    #[inline(always)]
-    fn mul(self, factor: F) -> Self {
-        Self::from_fn(|i| self.lane(i) * factor)
+/// Sorts elements that hold [pairs](Lanes::pairs) into lanes, and multiplies the imaginary parts by
+/// `sign`.
+#[inline(never)]
+pub(super) fn separate<T: Real, const L: usize>(
+    line: &mut [Lanes<T, L>],
+    sign: T,
+    isa: Isa,
+    meter: &mut Meter<'_>,
+) -> Result<()> {
+    for piece in pieces(line.len()) {
+        meter.spend(8 * piece.len())?;
+        vectorized!(isa, {
+            for element in &mut line[piece] {
+                let pairs = &*element.pairs();
+                *element = Lanes::from_fn(|lane| [pairs[lane][0], pairs[lane][1] * sign]);
+                if L > 1 {
+                    keep_as_written();
+                }
+            }
+        });
     }
+    Ok(())
+}
+
+/// The reverse of [`separate`], with a factor for each part.
+#[inline(never)]
+pub(super) fn join<T: Real, const L: usize>(
+    line: &mut [Lanes<T, L>],
+    factors: Pair<T>,
+    isa: Isa,
+    meter: &mut Meter<'_>,
+) -> Result<()> {
+    for piece in pieces(line.len()) {
+        meter.spend(8 * piece.len())?;
+        vectorized!(isa, {
+            for element in &mut line[piece] {
+                let (lanes, pairs) = (element.scaled(factors), element.pairs());
+                for (lane, pair) in (0..L).zip(pairs) {
+                    *pair = lanes.lane(lane);
+                }
+                if L > 1 {
+                    keep_as_written();
+                }
+            }
+        });
+    }
+    Ok(())
 }
