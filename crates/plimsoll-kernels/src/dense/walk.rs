@@ -180,7 +180,8 @@ impl Walk<1> {
         mut visit: impl FnMut(&mut [usize], usize, usize),
     ) {
         let (len, step) = (self.inner.len, self.inner.steps[0].cast_unsigned());
-        let (mut run, mut skipped) = if first < len { (0, first) } else { (first / len, first % len) };
+        let (mut run, mut skipped) =
+            if first < len { (0, first) } else { (first / len, first % len) };
         let last = self.outer.last().copied().unwrap_or(Level::new(1, [0]));
         while !slots.is_empty() {
             // Dividing finds a run. Those after it on the last of the outer levels take an addition.

@@ -65,7 +65,11 @@ impl AxisTransform {
     }
 
     /// For any number of signals up to a group.
-    pub(super) fn scratch_bytes<T: Real, const W: usize>(&self, group: usize, threads: usize) -> usize {
+    pub(super) fn scratch_bytes<T: Real, const W: usize>(
+        &self,
+        group: usize,
+        threads: usize,
+    ) -> usize {
         let (len, roots) = self.lens();
         let ([tables, room], split) = match self.is_abreast::<W>(group) {
             true => (Line::<T, W, W>::scratch_bytes(len), self.split::<T, W, W>(group)),
@@ -104,7 +108,8 @@ impl AxisTransform {
         split.run(&mut [target], scratch, meter, &|Part { mut outputs, scratch }, meter| {
             let own = outputs.lines([signals * self.matrices, self.len, self.step]);
             let ([band], mut work) = (outputs.get(0), line.smooth.work(scratch));
-            let mut tensors = Tensors { ends: self.ends(), step: self.step, source, band, own: &own };
+            let mut tensors =
+                Tensors { ends: self.ends(), step: self.step, source, band, own: &own };
             let mut transform = |lines: Group| {
                 tensors.load(&lines, work.line, meter)?;
                 self.transform(&line, roots, &mut work, meter)?;

@@ -55,7 +55,8 @@ impl<'a, T: Real, const L: usize, const W: usize> Line<'a, T, L, W> {
         let (mut square, sign) = (0, if len.is_multiple_of(2) { 1.0 } else { -1.0 });
         for k in 0..=len / 2 {
             let turn = root(square, 2 * len);
-            for (k, turn) in [(len - k, turn * sign), (k, turn)].into_iter().filter(|it| it.0 < len) {
+            for (k, turn) in [(len - k, turn * sign), (k, turn)].into_iter().filter(|it| it.0 < len)
+            {
                 chirp[k] = pair(turn);
                 work.line[k] = Lanes::splat(pair(turn.conj() / padded as f64));
                 work.line[if k == 0 { 0 } else { padded - k }] = work.line[k];
@@ -68,7 +69,11 @@ impl<'a, T: Real, const L: usize, const W: usize> Line<'a, T, L, W> {
         Ok(Self { smooth, chirp, filter, isa })
     }
 
-    pub(super) fn transform(&self, work: &mut Work<'_, T, L, W>, meter: &mut Meter<'_>) -> Result<()> {
+    pub(super) fn transform(
+        &self,
+        work: &mut Work<'_, T, L, W>,
+        meter: &mut Meter<'_>,
+    ) -> Result<()> {
         let Self { ref smooth, chirp, filter, isa } = *self;
         if chirp.is_empty() {
             return smooth.transform(work, meter);
@@ -92,7 +97,8 @@ fn multiply<T: Real, const L: usize>(
     isa: Isa,
     meter: &mut Meter<'_>,
 ) -> Result<()> {
-    let [before, after] = conjugates.map(|conjugates| [1, if conjugates { -1 } else { 1 }].map(i32::to));
+    let [before, after] =
+        conjugates.map(|conjugates| [1, if conjugates { -1 } else { 1 }].map(i32::to));
     for_each!(k < factors.len(), L, isa, meter, {
         line[k] = line[k].scaled(before).times(Lanes::splat(factors[k]), false).scaled(after);
     });

@@ -44,7 +44,8 @@ pub(crate) struct Fft {
 
 impl Fft {
     pub(crate) fn new(fft: &op::Fft, x: &TensorType, result: &TensorType, isa: Isa) -> Self {
-        let (first, is_real_inverse) = (x.rank() - fft.lengths.len(), fft.kind == FftKind::RealInverse);
+        let (first, is_real_inverse) =
+            (x.rank() - fft.lengths.len(), fft.kind == FftKind::RealInverse);
         let spectrum = if is_real_inverse { x } else { result }.shape();
         let signals: usize = spectrum[..first].iter().product();
         let [from, to] = [x, result].map(|ty| ty.bytes() / signals);
@@ -57,7 +58,11 @@ impl Fft {
                 FftKind::Forward | FftKind::RealForward => FftKind::Forward,
             };
             let matrices = spectrum[first..axis].iter().product();
-            AxisTransform::new(kind, [matrices, fft.lengths[axis - first], stride(spectrum, axis)], isa)
+            AxisTransform::new(
+                kind,
+                [matrices, fft.lengths[axis - first], stride(spectrum, axis)],
+                isa,
+            )
         };
         // The real side is the last axis, so it comes first on the way there and last on the way
         // back.
@@ -74,7 +79,8 @@ impl Fft {
         let Call { inputs, outputs, mut scratch, mut meter } = call;
         let [from, waiting, to] = self.signal_bytes;
         let middle = scratch.take::<u8>(self.group * waiting);
-        let groups = inputs[0].chunks(self.group * from).zip(outputs[0].chunks_mut(self.group * to));
+        let groups =
+            inputs[0].chunks(self.group * from).zip(outputs[0].chunks_mut(self.group * to));
         for (input, output) in groups {
             let counts = [input.len() / from, self.group];
             let middle = &mut middle[..counts[0] * waiting];

@@ -86,7 +86,11 @@ impl<'a, T: Real, const L: usize, const W: usize> Smooth<'a, T, L, W> {
         Work { line: scratch.take(line), spare: spare.map(|len| scratch.take(len)) }
     }
 
-    pub(super) fn transform(&self, work: &mut Work<'_, T, L, W>, meter: &mut Meter<'_>) -> Result<()> {
+    pub(super) fn transform(
+        &self,
+        work: &mut Work<'_, T, L, W>,
+        meter: &mut Meter<'_>,
+    ) -> Result<()> {
         let (Work { line, spare }, isa) = (work, self.isa);
         if const { L == W } {
             spare[0] = bytemuck::cast_slice_mut(std::mem::take(line));

@@ -170,13 +170,16 @@ fn prime_pass<T: Real, const W: usize>(
                         let (mut even, mut odd, mut angle) = (point(0), Lanes::zero(), 0);
                         for j in 1..radix / 2 + 1 {
                             angle = if angle + k < radix { angle + k } else { angle + k - radix };
-                            let (a, b, [re, im]) = (point(j), point(radix - j), roots[angle * root_step]);
+                            let (a, b, [re, im]) =
+                                (point(j), point(radix - j), roots[angle * root_step]);
                             even = (a + b).mul_add(re, even, has_fma);
                             odd = (a - b).mul_add(im, odd, has_fma);
                         }
                         to[i] = to[i] + (point(k) + point(radix - k));
-                        for (k, sum) in [(k, even + odd.turned()), (radix - k, even - odd.turned())] {
-                            to[k * done + i] = sum.times(Lanes::splat(roots[k * group * turn]), has_fma);
+                        for (k, sum) in [(k, even + odd.turned()), (radix - k, even - odd.turned())]
+                        {
+                            to[k * done + i] =
+                                sum.times(Lanes::splat(roots[k * group * turn]), has_fma);
                         }
                     }
                 }

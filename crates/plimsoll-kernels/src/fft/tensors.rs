@@ -66,8 +66,12 @@ impl<T: Real> Tensors<'_, T> {
             for (lane, row) in (0..L).zip(lanes.clone()) {
                 let (start, slots) = ((row - skipped) * len + first, points.iter_mut());
                 match is_real {
-                    true => slots.zip(&x[start..]).for_each(|(to, &x)| to.pairs()[lane] = [x, T::default()]),
-                    false => slots.zip(&x.as_chunks().0[start..]).for_each(|(to, &z)| to.pairs()[lane] = z),
+                    true => slots
+                        .zip(&x[start..])
+                        .for_each(|(to, &x)| to.pairs()[lane] = [x, T::default()]),
+                    false => slots
+                        .zip(&x.as_chunks().0[start..])
+                        .for_each(|(to, &z)| to.pairs()[lane] = z),
                 }
             }
         }
@@ -88,7 +92,11 @@ impl<T: Real> Tensors<'_, T> {
                     let place = self.own.place(*matrix, columns.start);
                     for (k, point) in (first..).zip(points) {
                         let [row, at] = place.at(k);
-                        copy_lanes::<T, L>(&mut self.band.row(row)[at..], point.pairs(), columns.len());
+                        copy_lanes::<T, L>(
+                            &mut self.band.row(row)[at..],
+                            point.pairs(),
+                            columns.len(),
+                        );
                     }
                 }
                 Group::Rows(rows) => {
@@ -98,7 +106,9 @@ impl<T: Real> Tensors<'_, T> {
                         let pairs = points.iter_mut().map(|point| point.pairs()[lane]);
                         match is_real {
                             true => pairs.zip(&mut x[start..]).for_each(|([re, _], to)| *to = re),
-                            false => pairs.zip(&mut x.as_chunks_mut().0[start..]).for_each(|(z, to)| *to = z),
+                            false => pairs
+                                .zip(&mut x.as_chunks_mut().0[start..])
+                                .for_each(|(z, to)| *to = z),
                         }
                     }
                 }

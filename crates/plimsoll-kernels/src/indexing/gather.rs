@@ -41,10 +41,12 @@ impl Gather {
         let [result] = outputs.stretches();
         if windows.is_lookup {
             let pieces = view::<i32>(indices)[first..].chunks(PIECE);
-            return result.chunks_mut(PIECE * width).zip(pieces).try_for_each(|(result, indices)| {
-                by_width!(*width, T => look_up::<T>(view(x), indices, view_mut(result)));
-                meter.spend(result.len() / width)
-            });
+            return result.chunks_mut(PIECE * width).zip(pieces).try_for_each(
+                |(result, indices)| {
+                    by_width!(*width, T => look_up::<T>(view(x), indices, view_mut(result)));
+                    meter.spend(result.len() / width)
+                },
+            );
         }
         let (batch, bytes) = (scratch.take::<usize>(windows.batch()), len * width);
         for result in result.chunks_mut(batch.len() * bytes) {

@@ -47,7 +47,8 @@ impl Scatter {
 
     /// `None` unless sharing pays. Every task sifts all the runs, so there are few tasks.
     fn split(&self, threads: usize) -> Option<Split> {
-        let (&[dtype], &Windows { len, count, .. }) = (self.combiner.dtypes(), &self.windows) else {
+        let (&[dtype], &Windows { len, count, .. }) = (self.combiner.dtypes(), &self.windows)
+        else {
             return None;
         };
         let misses = self.elements * dtype.width() > CACHED_BYTES;
@@ -110,10 +111,20 @@ impl OpKernel for Scatter {
             return Ok(());
         }
         if let Some(split) = self.split(meter.threads()) {
-            return split.run(outputs, scratch, &mut meter, &|Part { mut outputs, scratch }, meter| {
-                let origin = outputs.columns().start * windows.len;
-                self.update((indices, updates), (&mut outputs.stretches::<1>(), origin), scratch, meter)
-            });
+            return split.run(
+                outputs,
+                scratch,
+                &mut meter,
+                &|Part { mut outputs, scratch }, meter| {
+                    let origin = outputs.columns().start * windows.len;
+                    self.update(
+                        (indices, updates),
+                        (&mut outputs.stretches::<1>(), origin),
+                        scratch,
+                        meter,
+                    )
+                },
+            );
         }
         let reducer = self.combiner.reducer().filter(|it| windows.is_lookup && it.takes_indices());
         let (Some(reducer), Some(step @ (0 | 1))) = (reducer, windows.dense.step()) else {

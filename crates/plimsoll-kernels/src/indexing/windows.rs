@@ -84,7 +84,8 @@ impl Windows {
         levels.extend(inner);
 
         let [index_walk, dense, operand] = [0, 1, 2].map(|tensor| {
-            let of_tensor = |level: &Level<3>| Level { len: level.len, steps: [level.steps[tensor]] };
+            let of_tensor =
+                |level: &Level<3>| Level { len: level.len, steps: [level.steps[tensor]] };
             Walk::new(levels.iter().map(|(level, _)| of_tensor(level)))
         });
         let place = |&axis: &usize| Placement::new(x, axis, sizes[axis]);

@@ -24,7 +24,12 @@ fn less_products<T: Field, const W: usize>(
     x
 }
 
-pub(super) fn cholesky<T: Field, const W: usize>(a: &mut [[T; W]], n: usize, lower: bool, isa: Isa) {
+pub(super) fn cholesky<T: Field, const W: usize>(
+    a: &mut [[T; W]],
+    n: usize,
+    lower: bool,
+    isa: Isa,
+) {
     let [down, across] = if lower { [n, 1] } else { [1, n] };
     let at = |i: usize, j: usize| i * down + j * across;
     vectorized!(isa, {

@@ -64,7 +64,9 @@ pub(super) fn lu<T: Field, const W: usize>(
             substitute(solved, &factors[..W], true, isa);
             meter.spend(W * W)?;
             let mut tiles = below.chunks_mut(W).zip(factors[W..].chunks(W));
-            tiles.try_for_each(|(tile, adjoint)| subtract_product(tile, [adjoint, solved], isa, meter))
+            tiles.try_for_each(|(tile, adjoint)| {
+                subtract_product(tile, [adjoint, solved], isa, meter)
+            })
         })?;
     }
     // A finished strip is never read again, so the later swaps could wait until now.
@@ -84,7 +86,12 @@ fn swap_rows<T>(strip: &mut [T], top: usize, pivots: &[i32]) {
 }
 
 #[inline(never)]
-fn transpose<T: Copy>(from: &[T], columns: usize, to: &mut [T], meter: &mut Meter<'_>) -> Result<()> {
+fn transpose<T: Copy>(
+    from: &[T],
+    columns: usize,
+    to: &mut [T],
+    meter: &mut Meter<'_>,
+) -> Result<()> {
     let rows = from.len() / columns;
     for (i, row) in from.chunks_exact(columns).enumerate() {
         for piece in pieces(columns) {

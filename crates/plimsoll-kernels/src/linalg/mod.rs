@@ -74,7 +74,9 @@ impl Linalg {
         let lanes = CACHE_LINE / dtype.compute_type().width();
         let (elements, depth) = match problem {
             Problem::Cholesky { .. } => (rows * columns, rows / 6),
-            Problem::Solve(system) => (rows * columns + system.unknowns.pow(2), system.unknowns / 2),
+            Problem::Solve(system) => {
+                (rows * columns + system.unknowns.pow(2), system.unknowns / 2)
+            }
             Problem::Lu => (rows * columns, rows.min(columns) / 2),
         };
         let cycles = (rows * columns / lanes).saturating_mul(depth).saturating_add(3 * elements);
@@ -93,7 +95,9 @@ impl Linalg {
     fn room(&self, threads: usize) -> usize {
         match self.problem {
             _ if self.is_abreast => self.lens().iter().sum::<usize>() * CACHE_LINE,
-            Problem::Cholesky { .. } => self.shape[0].div_ceil(self.lanes) * self.shape[0] * CACHE_LINE,
+            Problem::Cholesky { .. } => {
+                self.shape[0].div_ceil(self.lanes) * self.shape[0] * CACHE_LINE
+            }
             Problem::Solve(system) => system.scratch_bytes(self.lanes, threads),
             Problem::Lu => lu::scratch_bytes(self.shape, self.lanes),
         }
@@ -154,7 +158,13 @@ impl Linalg {
             let (a, scratch) = (&operands[index * len..][..len], scratch.borrow());
             match problem {
                 Problem::Cholesky { lower } => {
-                    cholesky::cholesky::<T, W>((a, result), (shape[0], lower), isa, scratch, meter)?;
+                    cholesky::cholesky::<T, W>(
+                        (a, result),
+                        (shape[0], lower),
+                        isa,
+                        scratch,
+                        meter,
+                    )?;
                 }
                 Problem::Solve(system) => {
                     let triangle = &triangles[index * triangle_len..][..triangle_len];
@@ -169,7 +179,13 @@ impl Linalg {
         Ok(())
     }
 
-    fn run_wide(&self, inputs: [&[u8]; 2], outputs: &mut [&mut [u8]], scratch: Scratch<'_>, meter: &mut Meter<'_>) -> Result<()> {
+    fn run_wide(
+        &self,
+        inputs: [&[u8]; 2],
+        outputs: &mut [&mut [u8]],
+        scratch: Scratch<'_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<()> {
         let run_part = by_dtype!(self.dtype.compute_type(), [float complex], T => {
             Self::run_part::<T, { CACHE_LINE / size_of::<T>() }>
         });
@@ -198,7 +214,8 @@ impl OpKernel for Linalg {
             return self.run_wide(inputs, outputs, scratch, &mut meter);
         }
         let [triangles, matrices] = self.lens().map(|len| self.count * len * size_of::<f32>());
-        let [triangles, operands, results] = [triangles, matrices, matrices].map(|len| scratch.take(len));
+        let [triangles, operands, results] =
+            [triangles, matrices, matrices].map(|len| scratch.take(len));
         meter.convert((self.dtype, inputs[0]), (DType::F32, triangles))?;
         meter.convert((self.dtype, inputs[1]), (DType::F32, operands))?;
         let (narrow, others) = outputs.split_first_mut().expect("each problem has a result");

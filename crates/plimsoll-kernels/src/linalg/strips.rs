@@ -80,7 +80,8 @@ impl<'a, T: Field> Matrix<'a, T> {
                     continue;
                 }
                 for (row, line) in lines.iter_mut().enumerate() {
-                    line[lane] = self.elements[start.wrapping_add_signed(row as isize * self.steps[0])];
+                    line[lane] =
+                        self.elements[start.wrapping_add_signed(row as isize * self.steps[0])];
                     keep_as_written();
                 }
             }
@@ -141,7 +142,8 @@ pub(super) fn subtract_product<T: Field, const W: usize>(
                         for row in 0..ROWS_IN_REGISTERS {
                             let factor = a[group * ROWS_IN_REGISTERS + row].conjugate();
                             for lane in 0..W {
-                                sums[row][lane] = sums[row][lane].plus_product(factor, b[lane], has_fma);
+                                sums[row][lane] =
+                                    sums[row][lane].plus_product(factor, b[lane], has_fma);
                             }
                         }
                     }
@@ -179,7 +181,11 @@ pub(super) fn substitute<T: Field, const W: usize>(
 
 /// Takes `solved`, times the conjugate of a factor each, from `lines`.
 #[inline(always)]
-pub(super) fn eliminate<T: Field, const W: usize>(lines: &mut [[T; W]], factors: &[T], solved: [T; W]) {
+pub(super) fn eliminate<T: Field, const W: usize>(
+    lines: &mut [[T; W]],
+    factors: &[T],
+    solved: [T; W],
+) {
     for (line, factor) in lines.iter_mut().zip(factors) {
         *line = lanewise(*line, solved, |x, solved| x - factor.conjugate() * solved);
         keep_as_written();
@@ -198,6 +204,9 @@ pub(super) fn lanewise<T: Copy, const W: usize>(
     a
 }
 
+/// Work on one of several pieces of a matrix, which is told the piece's number.
+type Numbered<'a, T> = dyn Fn(usize, &mut [T], &mut Meter<'_>) -> Result<()> + Sync + 'a;
+
 /// Calls `work` on the number and the lines of each of `strips`, which are `height` lines high and
 /// take `cycles` each, on any thread.
 pub(super) fn for_each_strip<T: Field, const W: usize>(
@@ -205,7 +214,7 @@ pub(super) fn for_each_strip<T: Field, const W: usize>(
     height: usize,
     cycles: usize,
     meter: &mut Meter<'_>,
-    work: &(dyn Fn(usize, &mut [[T; W]], &mut Meter<'_>) -> Result<()> + Sync),
+    work: &Numbered<'_, [T; W]>,
 ) -> Result<()> {
     if strips.len() <= height {
         return if strips.is_empty() { Ok(()) } else { work(0, strips, meter) };
@@ -224,7 +233,7 @@ pub(super) fn for_each_band<T: Field, const W: usize>(
     matrix: &mut [T],
     columns: usize,
     meter: &mut Meter<'_>,
-    work: &(dyn Fn(usize, &mut [T], &mut Meter<'_>) -> Result<()> + Sync),
+    work: &Numbered<'_, T>,
 ) -> Result<()> {
     if matrix.len() <= W * columns {
         return work(0, matrix, meter);

@@ -202,7 +202,9 @@ impl<O: Operator<A>, X: Number, A: Number> Reducer for Typed<O, X, A> {
         let (sums, elements, flush) = (view_mut::<A>(sums), view::<X>(elements), Flush::new());
         let pairs = starts[0].iter().zip(starts[1]);
         if len == 1 {
-            return pairs.for_each(|(&to, &from)| sums[to] = O::apply(sums[to], elements[from].to(), flush));
+            return pairs.for_each(|(&to, &from)| {
+                sums[to] = O::apply(sums[to], elements[from].to(), flush);
+            });
         }
         for (&to, &from) in pairs {
             let (sums, last_sums) = sums[to..to + len].as_chunks_mut::<LANES>();
