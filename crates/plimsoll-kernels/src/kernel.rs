@@ -99,7 +99,7 @@ impl Kernel {
                 [idiom(0), idiom(1)],
             )?),
             Op::Sort { axis } => Self::new(sort::Sort::new(*axis, inputs, idiom(0))),
-            Op::TopK { k } => Self::new(sort::TopK::new(*k, x)),
+            Op::TopK { k } => Self::new(sort::TopK::new(*k, x, isa)),
             Op::DotGeneral(dot) => Self::new(GeneralProduct::dot(dot, [x, operands[1]], result)),
             Op::Convolution(conv) => {
                 Self::new(GeneralProduct::convolution(conv, [x, operands[1]], result))

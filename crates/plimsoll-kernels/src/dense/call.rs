@@ -59,6 +59,11 @@ impl<'a> Meter<'a> {
         Self { host, spent: 0, threads }
     }
 
+    /// A meter for work that is not shared any further.
+    pub(super) fn alone(&mut self) -> Meter<'_> {
+        Meter::new(self.host, 1)
+    }
+
     pub(crate) fn threads(&self) -> usize {
         self.threads
     }

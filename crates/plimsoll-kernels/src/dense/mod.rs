@@ -1,4 +1,4 @@
-//! What the kernels on dense tensors share. They are safe code.
+//! What the kernels on dense tensors share. Only [`share`] has unsafe code.
 //!
 //! [`call`] has the operands, the scratch and the polling, [`share`] the threads, [`walk`] the loop
 //! nests, [`runs`] the copying of many short runs, and [`window`] the sliding windows.

@@ -20,9 +20,10 @@ use bytemuck::Pod;
 use get_size2::GetSize;
 use plimsoll_sync::Stopped;
 use plimsoll_tensor::Result;
+use smallvec::SmallVec;
 
 use super::Host;
-use super::call::{Meter, Scratch};
+use super::call::{Call, Meter, Scratch};
 use crate::bytes::Scalar;
 use crate::strided::Span;
 use crate::strided::threads::task_count;
@@ -116,6 +117,47 @@ impl Split {
     }
 }
 
+/// The most operands of a call that is [cut into calls](Split::run_calls). They fit on the stack.
+const MOST_OPERANDS: usize = 8;
+
+impl Split {
+    /// For [`run_calls`](Self::run_calls), on this many operands.
+    pub(crate) fn of_calls(count: usize, cycles: usize, room: usize, operands: usize) -> Self {
+        let most_tasks = if operands <= MOST_OPERANDS { usize::MAX } else { 1 };
+        Self { most_tasks, ..Self::stretches(count, cycles, room) }
+    }
+
+    /// Cuts a stack of independent problems into shorter stacks, and calls `work` on each. The first
+    /// `stacked` inputs are cut as the outputs are, and the rest are passed whole.
+    pub(crate) fn run_calls(
+        &self,
+        mut call: Call<'_, '_>,
+        stacked: usize,
+        work: &(dyn Fn(Call<'_, '_>) -> Result<()> + Sync),
+    ) -> Result<()> {
+        if self.tasks(call.meter.threads()) == 1 {
+            return work(call);
+        }
+        self.run(
+            call.outputs,
+            call.scratch,
+            &mut call.meter,
+            &|Part { outputs, scratch }, meter| {
+                let mut inputs = SmallVec::<[_; MOST_OPERANDS]>::from_slice(call.inputs);
+                for input in &mut inputs[..stacked] {
+                    let width = input.len() / self.columns;
+                    *input = &input[outputs.columns.start * width..outputs.columns.end * width];
+                }
+                // SAFETY: each band is made once, and given up for its row.
+                let stretch = |output| unsafe { outputs.band(output).bytes(0) };
+                let mut outputs: SmallVec<[_; MOST_OPERANDS]> =
+                    (0..outputs.spans.len()).map(stretch).collect();
+                work(Call { inputs: &inputs, outputs: &mut outputs, scratch, meter: meter.alone() })
+            },
+        )
+    }
+}
+
 /// The host of one task.
 struct Worker<'a>(&'a dyn Fn() -> bool);
 
@@ -149,14 +191,19 @@ impl Bands<'_> {
 
     /// Those of `N` outputs, from the `first`.
     pub(crate) fn get<const N: usize>(&mut self, first: usize) -> [Band<'_>; N] {
-        let Split { rows, columns, .. } = *self.split;
-        std::array::from_fn(|output| {
-            let span = self.spans[first + output];
-            let pitch = span.len() / rows;
-            let width = pitch / columns;
-            let bytes = self.columns.start * width..self.columns.end * width;
-            Band { span, pitch, bytes, borrow: PhantomData }
-        })
+        std::array::from_fn(|output| self.band(first + output))
+    }
+
+    /// The caller must not have two of one output.
+    fn band(&self, output: usize) -> Band<'_> {
+        let span = self.spans[output];
+        if self.split.rows == 1 && self.columns.len() == self.split.columns {
+            return Band { span, pitch: span.len(), bytes: 0..span.len(), borrow: PhantomData };
+        }
+        let pitch = span.len() / self.split.rows;
+        let width = pitch / self.split.columns;
+        let bytes = self.columns.start * width..self.columns.end * width;
+        Band { span, pitch, bytes, borrow: PhantomData }
     }
 
     /// The bands of the first `N` outputs, which have one row.

@@ -10,6 +10,7 @@ use super::combine::{Combiner, Combining};
 use super::typed::Reducer;
 use crate::dense::OpKernel;
 use crate::dense::call::{Call, Meter, PIECE, Scratch};
+use crate::dense::share::Split;
 use crate::dense::walk::Run;
 use crate::dense::window::{Sliding, pooling_axes};
 
@@ -24,6 +25,7 @@ const FEWEST_CHANNELS_IN_A_ROW: usize = 8;
 #[derive(Debug, GetSize)]
 pub(crate) struct Cumulative {
     combiner: Combiner,
+    matrices: usize,
     len: usize,
     channels: usize,
     reversed: bool,
@@ -50,12 +52,20 @@ impl Cumulative {
         if combiner.reducer().is_none() {
             combiner = Combiner::in_place(0, inputs, &Idiom::Opaque);
         }
-        is_cumulative.then_some(Self { combiner, len, channels, reversed })
+        let matrices = outer.iter().map(|axis| axis.input_len).product();
+        is_cumulative.then_some(Self { combiner, matrices, len, channels, reversed })
     }
 
     /// A row of running results.
     fn carry_bytes(&self) -> usize {
         self.channels * self.combiner.accumulator().width()
+    }
+
+    fn split(&self) -> Split {
+        // Down a column, each result waits for the one before.
+        let cycles = if self.channels < FEWEST_CHANNELS_IN_A_ROW { 4 } else { 1 };
+        let room = Scratch::room::<u8>(self.carry_bytes());
+        Split::of_calls(self.matrices, cycles * self.len * self.channels, room, 2)
     }
 
     /// The offset in a matrix of the row that is scanned after `step` others.
@@ -155,9 +165,9 @@ impl Cumulative {
 }
 
 impl OpKernel for Cumulative {
-    fn scratch_bytes(&self) -> usize {
+    fn task_scratch_bytes(&self, threads: usize) -> usize {
         match self.combiner.reducer() {
-            Some(_) => Scratch::room::<u8>(self.carry_bytes()),
+            Some(_) => self.split().scratch_bytes(threads),
             None => self.combiner.scratch_bytes(),
         }
     }
@@ -168,7 +178,7 @@ impl OpKernel for Cumulative {
 
     fn run(&self, call: Call<'_, '_>) -> Result<()> {
         match self.combiner.reducer() {
-            Some(reducer) => self.run_typed(reducer, call),
+            Some(reducer) => self.split().run_calls(call, 1, &|call| self.run_typed(reducer, call)),
             None => self.run_by_host(call),
         }
     }

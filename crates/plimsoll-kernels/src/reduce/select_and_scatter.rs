@@ -10,12 +10,17 @@ use super::combine::Combiner;
 use crate::bytes::{load, view, view_mut};
 use crate::dense::OpKernel;
 use crate::dense::call::{Call, Meter, PIECE, Scratch};
+use crate::dense::share::Split;
 use crate::dense::walk::Run;
 use crate::dense::window::{Sliding, pooling_axes};
 use crate::elementwise::ElementKernel;
 
 #[derive(Debug, GetSize)]
 pub(crate) struct SelectAndScatter {
+    /// The leading axes that no window crosses count the images, which threads share.
+    images: usize,
+    /// The elements of one image, in the source and in the operand.
+    image_lens: [usize; 2],
     axes: Box<[Sliding]>,
     channels: usize,
     width: usize,
@@ -31,9 +36,13 @@ impl SelectAndScatter {
         [x, source]: [&TensorType; 2],
         [select, scatter]: [&Idiom; 2],
     ) -> Result<Self> {
-        let (axes, channels) = pooling_axes(window, x.shape(), source.shape());
+        let lead = window.iter().position(|axis| *axis != WindowAxis::default()).unwrap_or(0);
+        let shapes = [source, x].map(|ty| &ty.shape()[lead..]);
+        let (axes, channels) = pooling_axes(&window[lead..], shapes[1], shapes[0]);
         let at_least = Idiom::Compare(Comparison { direction: Direction::Ge, total_order: false });
         Ok(Self {
+            images: x.shape()[..lead].iter().product(),
+            image_lens: shapes.map(|shape| shape.iter().product()),
             axes,
             channels,
             width: x.dtype().width(),
@@ -57,6 +66,31 @@ impl SelectAndScatter {
             Some(*volume)
         });
         volumes.sum()
+    }
+
+    fn split(&self) -> Split {
+        let room = Scratch::room::<usize>(self.tap_capacity()) + self.scatter.scratch_bytes();
+        let split = Split::of_calls(self.images, 2 * self.image_lens[1], room, 3);
+        if self.calls_region(0) || self.calls_region(1) {
+            Split { most_tasks: 1, ..split }
+        } else {
+            split
+        }
+    }
+
+    /// [`windows`](Self::windows), for each image of `operand`.
+    fn all_windows(
+        &self,
+        operand: &[u8],
+        spare: &mut [usize],
+        meter: &mut Meter<'_>,
+        visit: &mut impl FnMut(usize, &[usize], &mut Meter<'_>) -> Result<()>,
+    ) -> Result<()> {
+        (0..operand.len() / (self.width * self.image_lens[1])).try_for_each(|image| {
+            let [source, first] = self.image_lens.map(|len| image * len);
+            meter.spend(4)?;
+            Self::windows(&self.axes, source, &[first], spare, meter, visit)
+        })
     }
 
     /// Calls `visit` with the offset in the source, and the offsets in the operand, of each window
@@ -97,11 +131,39 @@ impl SelectAndScatter {
         Ok(())
     }
 
+    fn run_images(&self, mut call: Call<'_, '_>) -> Result<()> {
+        call.meter.fill(call.outputs[0], call.inputs[2])?;
+        let spare = call.scratch.take(self.tap_capacity());
+        if self.is_max_pool_gradient && spare.len() <= PIECE {
+            return self.run_max_pool_gradient(call, spare);
+        }
+        let Call { inputs, outputs, mut scratch, mut meter } = call;
+        let (x, width) = (inputs[0], self.width);
+        let mut combining = self.scatter.begin(outputs, &inputs[1..2], &mut scratch);
+        self.all_windows(x, spare, &mut meter, &mut |start, taps, meter| {
+            for channel in 0..self.channels {
+                let mut chosen = taps[0] + channel;
+                for candidate in taps[1..].iter().map(|tap| tap + channel) {
+                    let pair = [chosen, candidate];
+                    let mut stays = [0];
+                    match self.select {
+                        Some(test) => test.run(&pair.map(|i| &x[i * width..][..width]), &mut stays),
+                        None => stays[0] = meter.ask(0, &pair.map(|i| load(x, width, i)))?.into(),
+                    }
+                    chosen = if stays == [0] { candidate } else { chosen };
+                    meter.spend(16)?;
+                }
+                combining.combine(Run::contiguous([chosen, start + channel], 1), meter)?;
+            }
+            Ok(())
+        })
+    }
+
     fn run_max_pool_gradient(&self, mut call: Call<'_, '_>, spare: &mut [usize]) -> Result<()> {
         const LANES: usize = 16;
         let (x, source) = (view(call.inputs[0]), view(call.inputs[1]));
         let (output, channels) = (view_mut(call.outputs[0]), self.channels);
-        Self::windows(&self.axes, 0, &[0], spare, &mut call.meter, &mut |start, taps, meter| {
+        self.all_windows(call.inputs[0], spare, &mut call.meter, &mut |start, taps, meter| {
             let whole = channels - channels % LANES;
             for channel in (0..whole).step_by(LANES) {
                 let (x, output) = (&x[channel..], &mut output[channel..]);
@@ -145,39 +207,15 @@ fn route<const N: usize>(x: &[f32], source: &[f32], taps: &[usize], output: &mut
 }
 
 impl OpKernel for SelectAndScatter {
-    fn scratch_bytes(&self) -> usize {
-        Scratch::room::<usize>(self.tap_capacity()) + self.scatter.scratch_bytes()
+    fn task_scratch_bytes(&self, threads: usize) -> usize {
+        self.split().scratch_bytes(threads)
     }
 
     fn calls_region(&self, region: usize) -> bool {
         if region == 0 { self.select.is_none() } else { self.scatter.calls_region() }
     }
 
-    fn run(&self, mut call: Call<'_, '_>) -> Result<()> {
-        call.meter.fill(call.outputs[0], call.inputs[2])?;
-        let spare = call.scratch.take(self.tap_capacity());
-        if self.is_max_pool_gradient && spare.len() <= PIECE {
-            return self.run_max_pool_gradient(call, spare);
-        }
-        let Call { inputs, outputs, mut scratch, mut meter } = call;
-        let (x, width) = (inputs[0], self.width);
-        let mut combining = self.scatter.begin(outputs, &inputs[1..2], &mut scratch);
-        Self::windows(&self.axes, 0, &[0], spare, &mut meter, &mut |start, taps, meter| {
-            for channel in 0..self.channels {
-                let mut chosen = taps[0] + channel;
-                for candidate in taps[1..].iter().map(|tap| tap + channel) {
-                    let pair = [chosen, candidate];
-                    let mut stays = [0];
-                    match self.select {
-                        Some(test) => test.run(&pair.map(|i| &x[i * width..][..width]), &mut stays),
-                        None => stays[0] = meter.ask(0, &pair.map(|i| load(x, width, i)))?.into(),
-                    }
-                    chosen = if stays == [0] { candidate } else { chosen };
-                    meter.spend(16)?;
-                }
-                combining.combine(Run::contiguous([chosen, start + channel], 1), meter)?;
-            }
-            Ok(())
-        })
+    fn run(&self, call: Call<'_, '_>) -> Result<()> {
+        self.split().run_calls(call, 2, &|call| self.run_images(call))
     }
 }

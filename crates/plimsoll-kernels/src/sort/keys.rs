@@ -11,6 +11,7 @@ use plimsoll_tensor::{DType, Kind, Result, TensorType};
 use crate::bytes::{by_width, view};
 use crate::dense::call::{Meter, Scratch, pieces};
 use crate::flush::zero_below;
+use crate::isa::{Isa, vectorized};
 
 /// Maps the bits of real elements to unsigned integers in the order wanted. For `f32`, ascending:
 ///
@@ -105,6 +106,32 @@ impl Ranking {
         Ok(())
     }
 
+    /// How many of `chunks` come before the first that has a key below `bound`. This is for a total
+    /// order of four-byte elements.
+    #[inline]
+    pub(super) fn chunks_before<const N: usize>(
+        &self,
+        chunks: &[[u32; N]],
+        bound: u64,
+        isa: Isa,
+    ) -> usize {
+        let [magnitude, flip, bound] =
+            [self.magnitude, self.sign ^ self.descent, bound].map(|it| it as u32);
+        vectorized!(isa, {
+            for (count, chunk) in chunks.iter().enumerate() {
+                let mut is_found = false;
+                for &bits in chunk {
+                    let flipped = (bits.cast_signed() >> 31).cast_unsigned() & magnitude;
+                    is_found |= bits ^ flipped ^ flip < bound;
+                }
+                if is_found {
+                    return count;
+                }
+            }
+            chunks.len()
+        })
+    }
+
     pub(super) fn fits_u64(&self, len: usize) -> bool {
         self.width <= 4 && u32::try_from(len).is_ok()
     }
@@ -116,13 +143,24 @@ impl Ranking {
 
 /// A key above an index. No two in a row are equal, so any sort of them is stable.
 pub(super) trait Entry: Pod + Ord {
+    /// Above every real entry.
+    const LAST: Self;
+
     fn new(key: u64, index: usize) -> Self;
+    fn key(self) -> u64;
     fn index(self) -> usize;
 }
 
 macro_rules! entries {
     ($($whole:ty: $half:ty),*) => {$(
         impl Entry for $whole {
+            const LAST: Self = Self::MAX;
+
+            #[inline]
+            fn key(self) -> u64 {
+                (self >> <$half>::BITS) as u64
+            }
+
             #[inline]
             fn new(key: u64, index: usize) -> Self {
                 Self::from(key) << <$half>::BITS | index as Self

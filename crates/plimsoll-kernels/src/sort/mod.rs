@@ -18,12 +18,14 @@ use crate::bytes::Scalar;
 use crate::bytes::{by_width, load, view, view_mut};
 use crate::dense::OpKernel;
 use crate::dense::call::{Call, Scratch, pieces};
+use crate::dense::share::Split;
 use crate::dense::walk::stride;
 
 #[derive(Debug, GetSize)]
 pub(crate) struct Sort {
     widths: Box<[usize]>,
-    rows: usize,
+    /// The tensor is a stack of this many matrices, whose columns are the rows to be sorted.
+    matrices: usize,
     len: usize,
     step: usize,
     rankings: Box<[Ranking]>,
@@ -34,16 +36,17 @@ impl Sort {
         let (x, len) = (inputs[0], inputs[0].shape()[axis]);
         Self {
             widths: inputs.iter().map(|ty| ty.dtype().width()).collect(),
-            rows: x.elements() / len,
+            matrices: x.shape()[..axis].iter().product(),
             len,
             step: stride(x.shape(), axis),
             rankings: Ranking::of(idiom, inputs),
         }
     }
 
-    fn rows(&self) -> impl Iterator<Item = Row> {
+    fn rows(&self, call: &Call<'_, '_>) -> impl Iterator<Item = Row> + use<> {
         let Self { len, step, .. } = *self;
-        (0..self.rows).map(move |row| Row { start: row / step * len * step + row % step, step })
+        let rows = call.inputs[0].len() / (len * self.widths[0]);
+        (0..rows).map(move |row| Row { start: row / step * len * step + row % step, step })
     }
 
     /// Fills a row of each output: its element `to` is element `source(to)` of the input's row.
@@ -72,10 +75,16 @@ impl Sort {
         self.rankings.iter().max_by_key(|ranking| ranking.width)
     }
 
+    fn split(&self, widest: &Ranking) -> Split {
+        // An element takes about this many cycles, in rows of usual lengths.
+        let (cycles, room) = (32 * self.len * self.step, widest.entry_room(self.len, self.len));
+        Split::of_calls(self.matrices, cycles, room, self.widths.len())
+    }
+
     fn sort_by_keys<E: Entry>(&self, mut call: Call<'_, '_>) -> Result<()> {
         let entries = call.scratch.take::<E>(self.len);
         let first = self.rankings[0].on_this_thread();
-        for row in self.rows() {
+        for row in self.rows(&call) {
             first.enter((call.inputs[0], row), 0, entries, &mut call.meter)?;
             sort_entries(entries, &mut call.meter)?;
             for key in 1..self.rankings.len() {
@@ -118,7 +127,7 @@ impl Sort {
         let mut order = call.scratch.take::<usize>(self.len);
         let mut merged = call.scratch.take::<usize>(self.len);
         let arguments = call.scratch.take::<[Scalar; 2]>(self.widths.len());
-        for row in self.rows() {
+        for row in self.rows(&call) {
             for piece in pieces(self.len) {
                 call.meter.spend(piece.len())?;
                 piece.for_each(|index| order[index] = index);
@@ -161,9 +170,9 @@ fn merge(
 }
 
 impl OpKernel for Sort {
-    fn scratch_bytes(&self) -> usize {
+    fn task_scratch_bytes(&self, threads: usize) -> usize {
         match self.widest() {
-            Some(ranking) => ranking.entry_room(self.len, self.len),
+            Some(ranking) => self.split(ranking).scratch_bytes(threads),
             None => {
                 2 * Scratch::room::<usize>(self.len)
                     + Scratch::room::<[Scalar; 2]>(self.widths.len())
@@ -176,10 +185,11 @@ impl OpKernel for Sort {
     }
 
     fn run(&self, call: Call<'_, '_>) -> Result<()> {
-        match self.widest() {
-            Some(ranking) if ranking.fits_u64(self.len) => self.sort_by_keys::<u64>(call),
-            Some(_) => self.sort_by_keys::<u128>(call),
-            None => self.sort_by_host(call),
-        }
+        let Some(ranking) = self.widest() else { return self.sort_by_host(call) };
+        let sort = match ranking.fits_u64(self.len) {
+            true => Self::sort_by_keys::<u64>,
+            false => Self::sort_by_keys::<u128>,
+        };
+        self.split(ranking).run_calls(call, self.widths.len(), &|call| sort(self, call))
     }
 }

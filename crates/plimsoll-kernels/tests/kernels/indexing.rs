@@ -4,7 +4,7 @@ use plimsoll_ir::op::{BinaryOp, Gather, IndexMap};
 use plimsoll_ir::{Idiom, Op};
 use proptest::prelude::*;
 
-use crate::{apply, indices, offset, tensor};
+use crate::{apply, indices, noise, offset, tensor};
 
 /// Windows of a matrix, at starts of which some are out of range.
 #[derive(Debug)]
@@ -55,6 +55,44 @@ fn windows() -> impl Strategy<Value = Windows> {
             batch_axis,
         },
     )
+}
+
+/// Enough rows, and single elements, for threads to share. The sums show the order of their terms.
+#[test]
+fn many_rows_are_gathered_and_added_in_order() {
+    for (rows, len, count) in
+        [(50, 1, 30_000), (300_000, 1, 9000), (700, 3, 9000), (700, 40, 3000), (5, 1500, 40)]
+    {
+        let floats = |seed, count| Vec::from_iter(noise(seed).take(count * len).map(|x| x as f32));
+        let (x, updates) = (floats(1, rows), floats(2, count));
+        let at = Vec::from_iter(
+            noise(3).take(count).map(|x| ((x + 0.9) * 0.6 * rows as f64).floor() as i32),
+        );
+        let map = IndexMap {
+            window_axes: [1][..].into(),
+            collapsed_axes: [0][..].into(),
+            indexed_axes: [0][..].into(),
+            index_vector_axis: 1,
+            ..IndexMap::default()
+        };
+        let operands =
+            [&tensor(&[rows, len], &x), &tensor(&[count], &at), &tensor(&[count, len], &updates)];
+
+        let gather =
+            Op::Gather(Box::new(Gather { map: map.clone(), slice_sizes: [1, len][..].into() }));
+        let row = |&at: &i32| &x[at.clamp(0, rows as i32 - 1) as usize * len..][..len];
+        let found = apply::<f32>(gather, Idiom::Opaque, &operands[..2], &[count, len]);
+        assert!(found.iter().eq(at.iter().flat_map(row)));
+
+        let mut sums = x.clone();
+        for (&at, update) in
+            at.iter().zip(updates.chunks(len)).filter(|(at, _)| (0..rows as i32).contains(at))
+        {
+            sums[at as usize * len..].iter_mut().zip(update).for_each(|(sum, term)| *sum += term);
+        }
+        let (scatter, add) = (Op::Scatter(Box::new(map)), Idiom::Binary(BinaryOp::Add));
+        assert!(apply::<f32>(scatter, add, &operands, &[rows, len]) == sums);
+    }
 }
 
 fn counting(shape: &[usize]) -> Vec<i32> {

@@ -111,9 +111,78 @@ proptest! {
     }
 }
 
+/// Real matrices: stacks of small ones, which go abreast, and ones of many strips.
+#[test]
+fn real_stacks_and_large_matrices_multiply_back_out() {
+    for (count, n, sides) in
+        [(37, 5, 3), (300, 9, 1), (9, 20, 20), (14, 30, 2), (1, 150, 70), (2, 67, 1)]
+    {
+        let real = |shape, seed| {
+            let complex = Matrix::random(shape, seed);
+            Matrix::new(shape, |i, j| complex.at(i, j).re.into())
+        };
+        let stack = |matrices: &[Matrix]| {
+            let elements =
+                Vec::from_iter(matrices.iter().flat_map(|it| &it.elements).map(|z| z.re));
+            tensor(&[count, matrices[0].shape[0], matrices[0].shape[1]], &elements)
+        };
+        let unstack = |stack: &Tensor| {
+            let shape = [stack.ty().shape()[1], stack.ty().shape()[2]];
+            let matrices = stack.as_slice::<f64>().unwrap().chunks(shape[0] * shape[1]);
+            Vec::from_iter(matrices.map(|x| Matrix::new(shape, |i, j| x[i * shape[1] + j].into())))
+        };
+        let each = |make: &dyn Fn(usize) -> Matrix| Vec::from_iter((0..count).map(make));
+        let check = |op, operands: &[&Tensor], expected: &[Matrix]| {
+            let found = run(op, Idiom::Opaque, operands, &[stack(expected).ty().clone()]);
+            unstack(&found[0]).iter().zip(expected).for_each(|(a, b)| a.assert_near(b));
+        };
+        for lower in [false, true] {
+            let factors = each(&|at| real([n, n], at as u32).triangle(lower, |x| x + 12.0, 0.0));
+            let square =
+                |f: &Matrix| if lower { f.times(&f.adjoint()) } else { f.adjoint().times(f) };
+            let a = each(&|at| square(&factors[at]).triangle(lower, |x| x, f64::NAN));
+            check(Op::Cholesky { lower }, &[&stack(&a)], &factors);
+            for left_side in [false, true] {
+                let x =
+                    each(&|at| real(if left_side { [n, sides] } else { [sides, n] }, !at as u32));
+                let b = each(&|at| {
+                    if left_side { factors[at].times(&x[at]) } else { x[at].times(&factors[at]) }
+                });
+                let how = TriangularSolve {
+                    left_side,
+                    lower,
+                    unit_diagonal: false,
+                    transposition: Transposition::None,
+                };
+                check(Op::TriangularSolve(how), &[&stack(&factors), &stack(&b)], &x);
+            }
+        }
+
+        let a = each(&|at| real([n, n], at as u32));
+        let integers = |shape: &[usize]| TensorType::new(DType::I32, shape);
+        let results = [stack(&a).ty().clone(), integers(&[count, n]), integers(&[count])];
+        let results = run(Op::Lu, Idiom::Opaque, &[&stack(&a)], &results);
+        let pivots = results[1].as_slice::<i32>().unwrap().chunks(n);
+        for ((packed, pivots), a) in unstack(&results[0]).iter().zip(pivots).zip(&a) {
+            let mut order = Vec::from_iter(0..n);
+            pivots.iter().enumerate().for_each(|(row, &pivot)| order.swap(row, pivot as usize - 1));
+            let l = packed.triangle(true, |_| Complex64::ONE, 0.0);
+            l.times(&packed.triangle(false, |x| x, 0.0))
+                .assert_near(&Matrix::new([n, n], |i, j| a.at(order[i], j)));
+            assert!(l.elements.iter().all(|x| x.norm() <= 1.0), "the pivots are the largest");
+        }
+        assert_eq!(results[2].as_slice::<i32>().unwrap(), vec![0; count]);
+    }
+}
+
 #[test]
 fn only_the_matrix_that_is_not_positive_definite_becomes_nan() {
     let a = tensor::<f32>(&[2, 2, 2], &[1.0, 2.0, 2.0, 1.0, 4.0, 2.0, 2.0, 10.0]);
     let l: Vec<f32> = apply(Op::Cholesky { lower: true }, Idiom::Opaque, &[&a], &[2, 2, 2]);
     assert_eq!(format!("{l:?}"), "[NaN, 0.0, NaN, NaN, 2.0, 0.0, 1.0, 3.0]");
+
+    // So too among enough to go abreast.
+    let a = tensor(&[6, 2, 2], &a.as_slice::<f32>().unwrap().repeat(3));
+    let all: Vec<f32> = apply(Op::Cholesky { lower: true }, Idiom::Opaque, &[&a], &[6, 2, 2]);
+    assert_eq!(format!("{all:?}"), format!("{:?}", l.repeat(3)));
 }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use plimsoll_ir::op::{Fft, FftKind};
 use plimsoll_ir::{Idiom, Op};
-use plimsoll_tensor::Complex64;
+use plimsoll_tensor::{Complex32, Complex64};
 use proptest::prelude::*;
 
 use crate::{apply, indices, noise, tensor};
@@ -66,6 +66,51 @@ proptest! {
         let inverse = fft(FftKind::RealInverse, &shape);
         let back = apply(inverse, Idiom::Opaque, &[&tensor(&half, &spectrum)], &shape);
         assert_near(&complex(&back), &complex(&x));
+    }
+}
+
+/// Lines long enough to go one at a time, or many enough for threads, in both precisions. The
+/// spectrum of an impulse is known at any length.
+#[test]
+fn large_transforms_turn_an_impulse_into_a_wave() {
+    let shapes: [&[usize]; 8] = [
+        &[1, 8192],
+        &[3, 6000],
+        &[2, 1031],
+        &[1, 1001],
+        &[70, 250],
+        &[1, 96, 130],
+        &[1, 3000, 2],
+        &[5, 12, 70, 30],
+    ];
+    for shape in shapes {
+        let places = indices(shape);
+        let is_impulse =
+            |at: &[usize]| at[1..].iter().zip(&shape[1..]).all(|(i, n)| *i == (at[0] + 7) % n);
+        let wave = |at: &Vec<usize>| {
+            let turns = at[1..]
+                .iter()
+                .zip(&shape[1..])
+                .map(|(k, &n)| (k * (at[0] + 7) % n) as f64 / n as f64);
+            Complex64::cis(-TAU * turns.sum::<f64>())
+        };
+        let x = Vec::from_iter(places.iter().map(|at| Complex64::from(f64::from(is_impulse(at)))));
+        let forward = fft(FftKind::Forward, shape);
+        let found = apply(forward, Idiom::Opaque, &[&tensor(shape, &x)], shape);
+        assert_near(&found, &Vec::from_iter(places.iter().map(wave)));
+
+        let (mut half, last) = (shape.to_vec(), shape.len() - 1);
+        half[last] = shape[last] / 2 + 1;
+        let x = Vec::from_iter(x.iter().map(|z| z.re as f32));
+        let forward = fft(FftKind::RealForward, shape);
+        let found: Vec<Complex32> = apply(forward, Idiom::Opaque, &[&tensor(shape, &x)], &half);
+        for (z, at) in found.iter().zip(indices(&half)) {
+            let error = (Complex64::new(z.re.into(), z.im.into()) - wave(&at)).norm();
+            assert!(error < 4e-6, "{error} at {at:?} of {shape:?}");
+        }
+        let inverse = fft(FftKind::RealInverse, shape);
+        let back: Vec<f32> = apply(inverse, Idiom::Opaque, &[&tensor(&half, &found)], shape);
+        assert!(back.iter().zip(&x).all(|(a, b)| (a - b).abs() < 2e-6), "{shape:?}");
     }
 }
 
