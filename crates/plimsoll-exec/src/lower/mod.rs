@@ -6,10 +6,12 @@
 
 mod byte_product;
 mod call;
+mod combining;
 mod complex_product;
 mod control;
 mod convolution;
 mod elementwise;
+mod gather;
 mod indexing;
 mod movement;
 mod needed;
@@ -215,6 +217,11 @@ impl Lowering<'_, '_> {
                     None => self.general(node.op(), node.regions(), operands, types)?,
                 }
             }
+            Op::Reduce(_) | Op::ReduceWindow(_)
+                if let Some(results) = self.combine_slices(node, operands, types)? =>
+            {
+                results
+            }
             _ => match self.tuned(node, operands, types)? {
                 Some(view) => smallvec![view],
                 None => self.general(node.op(), node.regions(), operands, types)?,
@@ -249,6 +256,8 @@ impl Lowering<'_, '_> {
             Op::Pad(axes) => self.pad(&operands[0], &operands[1], axes),
             Op::Concatenate { axis } => self.concatenate(operands, *axis, ty),
             Op::DynamicSlice(_) => return self.dynamic_slice(operands, ty),
+            Op::Gather(gather) => self.gather(gather, operands, ty)?,
+            Op::Scatter(map) => return self.scatter(node, map, operands),
             Op::Reduce(axes) => return self.reduce(axes, idiom(), operands, ty),
             Op::ReduceWindow(window) => return self.reduce_window(window, idiom(), operands, ty),
             Op::DotGeneral(dot) => return self.dot(node, dot, operands),
