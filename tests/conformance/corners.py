@@ -9,7 +9,7 @@ from case import Case, Draw, Tree
 from jax import Array, lax, random
 from jax.custom_batching import custom_vmap
 from jax.custom_derivatives import linear_call
-from jax.experimental import checkify
+from jax.experimental import checkify, io_callback
 from jax.experimental.xla_metadata import set_xla_metadata
 from jax.extend.random import threefry_2x32
 from jax.scipy import linalg
@@ -33,6 +33,24 @@ def subnormals(draw: Draw) -> Case:
     halves = np.array([6e-8, 3e-5, 0, -6e-8], "f2")
     small = np.full(8, 1e-20, "f4")
     return Case(run, x, x.astype(jnp.bfloat16), halves, small, exact=True)
+
+
+def callbacks(draw: Draw) -> Case:
+    """Prints are skipped, in order or not, and a callback on a branch not taken does no harm."""
+
+    def step(total: Array, x: Array) -> Tree:
+        jax.debug.print("{}", x, ordered=True)
+        jax.debug.callback(np.sin, total)
+        return total + x, None
+
+    def failed(x: Array) -> Array:
+        return io_callback(np.cos, x, jax.pure_callback(np.sin, x, x))
+
+    def run(xs: Array) -> Tree:
+        total, _ = lax.scan(step, xs[0], xs)
+        return lax.cond(jnp.isnan(total), failed, jnp.tanh, total)
+
+    return Case(run, draw.normal(3), calls_python=True)
 
 
 def half_scans(draw: Draw) -> Case:

@@ -35,7 +35,8 @@ fn every_kind_of_op_and_every_element_type_appears() {
     for _ in 0..256 {
         let module = recipes().new_tree(&mut runner).unwrap().current().cook(&store()).module;
         ops.extend(module.nodes().map(|(_, node)| node.op().name()));
-        dtypes.extend(module.results().map(|(_, ty)| ty.dtype()));
+        let values = module.nodes().flat_map(|(_, node)| node.results().iter());
+        dtypes.extend(values.map(|value| module.ty(value).dtype()));
     }
     let kinds = "constant iota add exponential compare select clamp convert reduce_precision \
         bitcast_convert broadcast_in_dim reshape transpose reverse slice pad concatenate \

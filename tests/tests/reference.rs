@@ -158,6 +158,7 @@ fn samples(op: Elementwise, dtype: DType) -> Vec<Value> {
         (false, false) => [&near_zero[..], &ordinary].concat(),
     };
     match dtype.kind() {
+        Kind::StorageOnly(_) => (0..1 << dtype.bits()).map(|bits| Value::of(dtype, bits)).collect(),
         Kind::Float(_) => reals.into_iter().map(Value::Real).collect(),
         // Off the axes, where the branch cuts are, but for a subnormal part.
         Kind::Complex(_) => {

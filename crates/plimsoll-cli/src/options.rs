@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
-use plimsoll::{Backend, Deadline, Error, Program, Result, Runtime, Subnormals};
+use plimsoll::{Backend, Deadline, Error, Program, Result, Runtime, Subnormals, abridged};
 
-use crate::units;
+use crate::{console, units};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -66,6 +66,22 @@ pub(crate) struct Model {
 }
 
 impl Model {
+    /// As [`load`](Self::load), with one warning if running the program will skip prints.
+    pub(crate) fn load_to_run(
+        &self,
+        runtime: &Runtime,
+        deadline: Option<&Deadline>,
+    ) -> Result<Program> {
+        let program = self.load(runtime, deadline)?;
+        let prints = program.callbacks().into_iter().filter(|callback| callback.only_prints);
+        let places: Vec<_> = prints.map(|callback| callback.place).collect();
+        if !places.is_empty() {
+            let places = abridged(places);
+            console::warn(format_args!("prints need Python, so these are skipped: {places}"));
+        }
+        Ok(program)
+    }
+
     pub(crate) fn load(&self, runtime: &Runtime, deadline: Option<&Deadline>) -> Result<Program> {
         let (name, reader): (_, Box<dyn Read>) = if self.program == Path::new("-") {
             ("standard input".into(), Box::new(io::stdin().lock()))

@@ -16,6 +16,8 @@ fn element(dtype: DType, bytes: &[u8]) -> String {
         Kind::Bool => (bytes[0] != 0).to_string(),
         Kind::Signed | Kind::Unsigned => dtype.read_integer(bytes).to_string(),
         // An `f32` prints with the fewest digits that tell it from other `f32`s.
+        Kind::StorageOnly(_) if dtype.is_integer() => dtype.read_integer(bytes).to_string(),
+        Kind::StorageOnly(_) => format!("{:?}", dtype.read_float(bytes) as f32),
         Kind::Float(_) if dtype.bits() <= 32 => format!("{:?}", dtype.read_float(bytes) as f32),
         Kind::Float(_) => format!("{:?}", dtype.read_float(bytes)),
         Kind::Complex(_) => {

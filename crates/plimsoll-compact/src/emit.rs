@@ -139,7 +139,9 @@ impl<'a, 'f> Emitter<'a, 'f> {
     }
 
     pub(crate) fn constant(&mut self, literal: Literal) -> Result<ValueId> {
-        Ok(self.emit(Op::Constant(Box::new(literal)), &[], &[])?[0])
+        let (literal, unpacking) = literal.unpacking();
+        let stored = self.emit(Op::Constant(Box::new(literal)), &[], &[])?[0];
+        unpacking.into_iter().try_fold(stored, |x, op| Ok(self.emit(op, &[x], &[])?[0]))
     }
 
     /// Values that equal the results of `op`.

@@ -1,7 +1,7 @@
 //! Numbers as the text gives them, and their bytes in each element type.
 
 use plimsoll_ir::op::Literal;
-use plimsoll_tensor::{DType, Error, FloatFormat, Kind, Result, TensorType};
+use plimsoll_tensor::{DType, Encoding, Error, FloatFormat, Kind, Result, TensorType};
 
 /// A scalar whose element type is not yet known.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,12 +38,20 @@ impl Number {
             (Self::Integer(value), Kind::Float(format) | Kind::Complex(format)) => {
                 Some(float_bits(part, format, value as f64).into())
             }
-            (Self::Integer(value), Kind::Bool | Kind::Signed | Kind::Unsigned) => {
-                integer_bits(value, bits)
+            (Self::Float(value), Kind::StorageOnly(Encoding::Float(format))) => {
+                Some(format.nearest(value).into())
             }
-            (Self::Float(value), Kind::Bool | Kind::Signed | Kind::Unsigned) => {
-                integer_bits(value as i128, bits).filter(|_| value.fract() == 0.0)
+            (Self::Integer(value), Kind::StorageOnly(Encoding::Float(format))) => {
+                Some(format.nearest(value as f64).into())
             }
+            (
+                Self::Integer(value),
+                Kind::Bool | Kind::Signed | Kind::Unsigned | Kind::StorageOnly(_),
+            ) => integer_bits(value, bits),
+            (
+                Self::Float(value),
+                Kind::Bool | Kind::Signed | Kind::Unsigned | Kind::StorageOnly(_),
+            ) => integer_bits(value as i128, bits).filter(|_| value.fract() == 0.0),
         };
         encoded.ok_or_else(|| Error::invalid(format!("{self} is not a value of type {dtype}")))
     }

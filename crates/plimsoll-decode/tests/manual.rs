@@ -161,7 +161,7 @@ fn each_elementwise_op_is_listed_with_its_types() {
     };
     let check = |name: &str, accepts: &dyn Fn(DType) -> bool| {
         let (kinds, _) = rows.iter().find(|row| row.1 == name).expect(name);
-        for &dtype in DType::ALL {
+        for &dtype in DType::ALL.iter().filter(|dtype| !dtype.is_storage_only()) {
             let is_listed =
                 kinds.split(", ").any(|word| [kind(dtype), dtype.name()].contains(&word));
             assert_eq!(is_listed, accepts(dtype), "{name} on {dtype}");

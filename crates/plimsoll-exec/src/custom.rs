@@ -76,9 +76,20 @@ pub struct CustomCalls(BTreeMap<Arc<str>, Registered>);
 struct Registered(Arc<dyn CustomCall>);
 
 impl CustomCalls {
-    /// Has `call` stand for `target`, in place of any function that did.
+    /// Has `call` stand for `target`, in place of any function that did. A callback into Python
+    /// looks for its own name, such as `callback0`, and then for `xla_ffi_python_cpu_callback`.
     pub fn register(&mut self, target: &str, call: impl CustomCall + 'static) {
         self.0.insert(target.into(), Registered(Arc::new(call)));
+    }
+
+    fn find(&self, op: &op::CustomCall) -> Option<&Registered> {
+        let by_number = op.callback_name().and_then(|name| self.0.get(name.as_str()));
+        by_number.or_else(|| self.0.get(&*op.target))
+    }
+
+    /// Whether `op` is a print that nobody has asked to see.
+    pub(crate) fn skips(&self, op: &op::CustomCall) -> bool {
+        op.only_prints() && self.find(op).is_none()
     }
 
     /// Finds the function that `op` names, and asks it how much scratch it needs there.
@@ -87,38 +98,61 @@ impl CustomCalls {
         op: &op::CustomCall,
         arguments: &[&TensorType],
     ) -> Result<BoundCall> {
-        let target = &op.target;
-        let function = self.0.get(&**target).cloned().ok_or_else(|| {
-            Error::unsupported(format!("no function is registered for the custom call `{target}`"))
-        })?;
+        let (target, function) = (&op.target, self.find(op).cloned());
+        // A callback is often on a library's error branch, so it is missed only if it is reached.
+        let callback = op.callback_name();
+        if function.is_none() && callback.is_none() {
+            let message = format!("no function is registered for the custom call `{target}`");
+            return Err(Error::unsupported(message));
+        }
         let site = CallSite {
             target: target.clone(),
             config: op.config.clone(),
             arguments: arguments.iter().copied().cloned().collect(),
             results: op.results.clone(),
         };
-        Ok(BoundCall { scratch_bytes: function.0.scratch_bytes(&site)?, function, site })
+        let scratch_bytes = function.as_ref().map_or(Ok(0), |it| it.0.scratch_bytes(&site))?;
+        Ok(BoundCall { scratch_bytes, function, site, callback: callback.map(Into::into) })
     }
 }
 
 /// A function, and one op that calls it.
 #[derive(Debug, GetSize)]
 pub(crate) struct BoundCall {
-    function: Registered,
+    /// Only a callback may have none.
+    function: Option<Registered>,
+    /// What a message calls it, if it is a callback.
+    callback: Option<Box<str>>,
     #[get_size(size_fn = CallSite::heap_bytes)]
     site: CallSite,
     pub(crate) scratch_bytes: usize,
 }
 
 impl BoundCall {
+    /// A callback has no name that its author would know, so its messages say where it is.
+    pub(crate) fn locate(&mut self, place: impl FnOnce() -> String) {
+        if let Some(name) = &mut self.callback {
+            *name = format!("{}: the Python callback `{name}`", place()).into();
+        }
+    }
+
     pub(crate) fn run(
         &self,
         arguments: &[&[u8]],
         results: &mut [&mut [u8]],
         scratch: &mut [u8],
     ) -> Result<()> {
-        let outcome = self.function.0.run(&self.site, arguments, results, scratch);
-        outcome.map_err(|error| error.at(format_args!("the custom call `{}`", self.site.target)))
+        let outcome = match &self.function {
+            Some(function) => function.0.run(&self.site, arguments, results, scratch),
+            None => Err(Error::unsupported(
+                "the run reached it, and no Rust function is registered in its place; libraries \
+                 such as Equinox call one to report that a check or a solve has failed",
+            )),
+        };
+        outcome.map_err(|error| match &self.callback {
+            Some(name) => error.at(name),
+            None => error.at(format_args!("the custom call `{}`", self.site.target)),
+        })
     }
 }
 

@@ -165,7 +165,20 @@ fn rejected_builds() -> Vec<Rejection> {
         let literal = Literal::splat(TensorType::new(DType::F32, [shape]), bytes);
         build(|builder, _| builder.constant(literal?).map(drop))
     };
+    let four_bits = TensorType::new(DType::I4, [5000]);
+    let packed = Literal::packed(&four_bits, &[1; 5000], &store()).unwrap().unwrap();
+    let on_none = |op: Op, message| {
+        check(op.name(), build(|builder, _| builder.apply(op, &[]).map(drop)), message)
+    };
     vec![
+        on_none(
+            Op::Constant(Box::new(packed)),
+            "a packed literal must be written out as its unpacking",
+        ),
+        on_none(
+            Op::Iota { ty: Box::new(four_bits), axis: 0 },
+            "it cannot compute with i4, which is only stored",
+        ),
         on_both(Op::DotGeneral(Box::new(DotGeneral { batch, contracting, dtype })), mixed),
         on_both(Op::Convolution(Box::new(convolution)), mixed),
         on_both(Op::DynamicSlice(symbolic()), "its sizes must be static"),

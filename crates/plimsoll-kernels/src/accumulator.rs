@@ -41,7 +41,7 @@ impl Accumulator {
             F32 => Self::plain(DType::F64),
             C64 => Self::plain(DType::C128),
             F64 | C128 => Self { dtype, is_compensated: true },
-            F16 | BF16 | Bool | I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64 => {
+            F16 | BF16 | Bool | I8 | I16 | I32 | I64 | U8 | U16 | U32 | U64 | Code => {
                 Self::plain(dtype.compute_type())
             }
         }

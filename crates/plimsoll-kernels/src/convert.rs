@@ -1,6 +1,6 @@
 //! Conversion between any two element types.
 //!
-//! A loop for each of the 225 pairs would be much to compile. So only five types, the hubs, convert
+//! A loop for each of the pairs would be much to compile. So only five types, the hubs, convert
 //! to every real type. Any other goes to a hub first, a tile at a time, by a step that loses
 //! nothing:
 //!
@@ -8,11 +8,14 @@
 //! bool i8 i16 u8 u16 ─▶ i32      f16 bf16 c64 ─▶ f32      f32 ─▶ c64
 //!                u32 ─▶ i64              c128 ─▶ f64      f64 ─▶ c128      u64 is a hub too
 //! ```
+//!
+//! A storage-only type widens to `i32` or `f32`, and is made from `i32`, `f32` or `f64`.
 
 use plimsoll_tensor::{Bool, Complex32, Complex64, DType, Tag, bf16, f16};
 
 use crate::bytes::{view, view_mut};
 use crate::number::{Number, by_dtype};
+use crate::storage_only;
 
 /// Fills `output` with as many of the first elements of `input` as it holds.
 pub(crate) fn convert(from: DType, input: &[u8], to: DType, output: &mut [u8]) {
@@ -20,7 +23,22 @@ pub(crate) fn convert(from: DType, input: &[u8], to: DType, output: &mut [u8]) {
     if from == to && from != DType::Bool {
         return output.copy_from_slice(&input[..output.len()]);
     }
-    let (step, next) = first_step(from, to);
+    // The type after the first step, and a loop for that step unless `storage_only` has it.
+    let (step, next) = if from.is_storage_only() {
+        (None, storage_only::widened(from))
+    } else if !to.is_storage_only() {
+        let (step, next) = first_step(from, to);
+        (Some(step), next)
+    } else if let Some(hub) = storage_only::hub(from, to) {
+        let (step, next) = first_step(from, hub);
+        (Some(step), next)
+    } else {
+        return storage_only::narrow(from, input, to, output);
+    };
+    let step = |input: &[u8], output: &mut [u8]| match step {
+        Some(step) => step(input, output),
+        None => storage_only::widen(from, input, output),
+    };
     if next == to {
         return step(input, output);
     }
@@ -40,6 +58,7 @@ type Step = fn(&[u8], &mut [u8]);
 fn first_step(from: DType, to: DType) -> (Step, DType) {
     let real = to.real_part();
     match from.tag() {
+        Tag::Code => unreachable!("`storage_only` widens {from}"),
         Tag::Bool => (each::<Bool, i32>, DType::I32),
         Tag::I8 => (each::<i8, i32>, DType::I32),
         Tag::I16 => (each::<i16, i32>, DType::I32),

@@ -74,6 +74,11 @@ impl Kernel {
         Ok(match op {
             Op::Iota { ty, axis } => Self::new(movement::Iota::new(ty, *axis)),
             Op::Elementwise(op) => Self::new(elementwise::Map::new(*op, operands, result)?),
+            Op::Bitcast(to)
+                if let Some(kernel) = crate::storage_only::Regroup::new(x.dtype(), *to) =>
+            {
+                Self::new(kernel)
+            }
             Op::Bitcast(_) | Op::Reshape(_) => Self::new(movement::Reinterpret),
             Op::Broadcast { axes, .. } => Self::new(Rearrange::broadcast(x, axes, result)),
             Op::Transpose(order) => Self::new(Rearrange::transpose(x, order, result)),

@@ -41,6 +41,7 @@ mod reduce;
 #[cfg(feature = "reference")]
 pub mod reference;
 mod sort;
+mod storage_only;
 mod strided;
 
 pub use bytes::Scalar;

@@ -32,6 +32,7 @@ macro_rules! by_dtype {
             Tag::F64 => by_dtype!(@float [$($class)*] f64, $T => $body),
             Tag::C64 => by_dtype!(@complex [$($class)*] tensor::Complex32, $T => $body),
             Tag::C128 => by_dtype!(@complex [$($class)*] tensor::Complex64, $T => $body),
+            Tag::Code => unreachable!("the op was verified, so it has no storage-only type"),
         }
     }};
     // One arm: look for the type's class in the list.

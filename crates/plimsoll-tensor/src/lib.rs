@@ -12,6 +12,7 @@ mod blob;
 mod buffer;
 mod dtype;
 mod element;
+mod encoding;
 mod error;
 #[cfg(feature = "files")]
 pub mod files;
@@ -30,6 +31,8 @@ pub use dtype::DType;
 #[doc(hidden)]
 pub use dtype::{Kind, Spellings, Tag};
 pub use element::{Bool, C64, C128, Element};
+#[doc(hidden)]
+pub use encoding::{Encoding, Minifloat, regroup};
 pub use error::{Error, ErrorKind, Result};
 #[doc(hidden)]
 pub use float_format::FloatFormat;

@@ -152,7 +152,7 @@ fn a_bad_header_is_refused_with_its_cause() {
         (one(r#""dtype":"F32","dtype":"I32""#), "`dtype` is given twice"),
         (one(r#""dtype":"F32","shape":[2],"data_offsets":[0,4]"#), "has 8 bytes"),
         (one(r#""dtype":"F32","shape":[1],"data_offsets":[2,6]"#), "cut short"),
-        (one(r#""dtype":"F8_E4M3","shape":[4],"data_offsets":[0,4]"#), "F8_E4M3"),
+        (one(r#""dtype":"F6_E2M3","shape":[4],"data_offsets":[0,4]"#), "F6_E2M3"),
     ];
     for (bytes, cause) in cases {
         let message = read_all(bytes).unwrap_err().to_string();
@@ -191,7 +191,7 @@ fn data_that_its_header_does_not_cover_exactly_is_refused() {
 #[test]
 fn unusual_files_that_are_whole_are_read() {
     // Out of order, with empty tensors anywhere, and with a type that cannot be read in between.
-    let ranges = [("U8", 4, 6), ("U8", 0, 0), ("F4", 2, 4), ("U8", 5, 5), ("U8", 0, 2)];
+    let ranges = [("U8", 4, 6), ("U8", 0, 0), ("F6_E2M3", 2, 4), ("U8", 5, 5), ("U8", 0, 2)];
     let file = &mut parse("x", laid_out(&ranges, 6)).unwrap();
     for (key, bytes) in [("t0", &[4, 5][..]), ("t1", &[]), ("t3", &[]), ("t4", &[0, 1])] {
         assert_eq!(read(file, key).unwrap().bytes(), bytes);

@@ -21,13 +21,21 @@ fn every_type_and_rank_comes_back() {
     {
         let path = folder.path().join(name);
         for &dtype in DType::ALL.iter().filter(|&&dtype| dtype != lacks) {
-            for shape in [&[][..], &[5], &[2, 0], &[2, 3]] {
+            let is_numpy = lacks == DType::BF16;
+            if dtype.is_storage_only() && !is_numpy && dtype.spellings().safetensors.is_none() {
+                continue;
+            }
+            // safetensors has no room for half a byte.
+            let first = if dtype.is_sub_byte() && !is_numpy { 2 } else { 0 };
+            for shape in &[&[][..], &[5], &[2, 0], &[2, 3]][first..] {
                 let ty = TensorType::new(dtype, shape);
                 let bytes: Vec<_> = (0..ty.bytes()).map(|i| u8::from(i % 3 == 1)).collect();
                 save(&path, &[("a['\"ü']", &ty, &bytes)], &[("step", "3")]).unwrap();
                 let mut file =
                     TensorFile::open(&path, &Ledger::unlimited(), &Limits::default()).unwrap();
-                let tensor = file.read(file.find("a['\"ü']").unwrap()).unwrap();
+                let index = file.find("a['\"ü']").unwrap();
+                assert!(file.entries()[index].holds(dtype));
+                let tensor = file.read_as(index, dtype).unwrap();
                 assert_eq!((tensor.ty(), tensor.bytes()), (&ty, &bytes[..]));
                 assert_eq!(file.metadata("step"), (lacks == DType::C128).then_some("3"));
             }

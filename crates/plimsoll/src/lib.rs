@@ -42,6 +42,7 @@
 mod arena;
 mod binder;
 mod caches;
+mod callbacks;
 mod compaction;
 mod deadline;
 mod executor;
@@ -59,6 +60,7 @@ mod weights;
 pub use arena::Arena;
 pub use binder::Binder;
 pub use caches::CacheUsage;
+pub use callbacks::Callback;
 pub use compaction::{Compacted, Compaction};
 pub use deadline::Deadline;
 pub use executor::Executor;

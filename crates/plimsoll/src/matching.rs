@@ -135,7 +135,10 @@ impl Matcher {
             // A tensor that cannot be read is an error only if an argument needs it.
             if argument.is_some() || ty.is_ok() {
                 let origin = Origin::File { file: index, entry };
-                self.add(Matched { role, ty: ty?.clone(), key: key.into(), argument, origin })?;
+                let wanted = argument.map(|argument| self.arguments[argument].ty().dtype());
+                let (ty, held) = (ty?, wanted.filter(|&dtype| file.entries()[entry].holds(dtype)));
+                let ty = ty.with_dtype(held.unwrap_or(ty.dtype()));
+                self.add(Matched { role, ty, key: key.into(), argument, origin })?;
             }
         }
         Ok(left_over)

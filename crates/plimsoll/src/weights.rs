@@ -11,6 +11,7 @@ use plimsoll_ir::op::Literal;
 use plimsoll_tensor::files::AtomicFile;
 use plimsoll_tensor::{
     Allowance, Blob, Demand, Error, Ledger, Owner, Reservation, Result, Tensor, TensorType, Watch,
+    regroup,
 };
 
 use crate::deadline::{self, Deadline};
@@ -91,7 +92,11 @@ impl Frozen {
         let (ty, mut buffer) = (tensor.ty().clone(), tensor.into_buffer());
         runtime.check_owns(&format!("the tensor `{key}`"), buffer.reservation())?;
         buffer.reassign(Owner::Constants);
-        self.tensors.push((key.into(), Literal::dense(ty, runtime.0.store.intern(buffer)?)?));
+        let literal = match Literal::packed(&ty, &buffer, &runtime.0.store)? {
+            Some(packed) => packed,
+            None => Literal::dense(ty, runtime.0.store.intern(buffer)?)?,
+        };
+        self.tensors.push((key.into(), literal));
         Ok(())
     }
 }
@@ -156,10 +161,17 @@ impl Weights {
     /// All of [`save`](Self::save) but the commit, for a file that must appear with another.
     #[doc(hidden)]
     pub fn write_uncommitted(&self, path: &Path) -> Result<AtomicFile> {
+        let mut unpacked = Vec::new();
+        for (_, literal) in self.0.tensors.iter().filter(|(_, literal)| literal.is_packed()) {
+            let (ty, ledger) = (literal.ty(), self.0.reservation.ledger());
+            let mut tensor = Tensor::zeroed(ty.clone(), ledger, Owner::Data)?;
+            regroup(8, stored_bytes(literal), ty.dtype().bits(), tensor.bytes_mut());
+            unpacked.push(tensor);
+        }
+        let mut unpacked = unpacked.iter().map(Tensor::bytes);
         let tensors = self.0.tensors.iter().map(|(key, literal)| {
-            // A weight is a splat only if it has one element or none.
-            let bytes = literal.blob().map_or_else(|| literal.element(0), Blob::deref);
-            (&**key, literal.ty(), &bytes[..literal.ty().bytes()])
+            let whole = if literal.is_packed() { unpacked.next() } else { None };
+            (&**key, literal.ty(), &whole.unwrap_or(stored_bytes(literal))[..literal.ty().bytes()])
         });
         AtomicFile::with_tensors(path, &tensors.collect::<Vec<_>>(), &[])
     }
@@ -188,6 +200,11 @@ impl Weights {
     pub(crate) fn is_last_handle(&self) -> bool {
         Arc::strong_count(&self.0) == 1
     }
+}
+
+/// A weight is a splat only if it has one element or none.
+fn stored_bytes(literal: &Literal) -> &[u8] {
+    literal.blob().map_or_else(|| literal.element(0), Blob::deref)
 }
 
 impl From<&Weights> for Weights {

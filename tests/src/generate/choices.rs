@@ -66,9 +66,10 @@ impl<'a> Choices<'a> {
         chosen
     }
 
-    /// Any element type, but `f32` half of the time.
+    /// Any element type that has arithmetic, but `f32` half of the time.
     pub(super) fn dtype(&mut self) -> DType {
-        if self.one_in(2) { self.pick(DType::ALL) } else { DType::F32 }
+        let computed = DType::ALL.partition_point(|dtype| !dtype.is_storage_only());
+        if self.one_in(2) { self.pick(&DType::ALL[..computed]) } else { DType::F32 }
     }
 
     /// Sizes of which none is zero.

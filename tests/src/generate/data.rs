@@ -73,6 +73,7 @@ pub(super) fn element(dtype: DType, value: f64) -> Vec<u8> {
 
 fn push(bytes: &mut Vec<u8>, dtype: DType, integer: i64, float: f64) {
     let bits = if dtype.is_float() { dtype.float_bits(float) } else { integer as u64 };
+    let bits = if dtype.is_sub_byte() { bits % (1 << dtype.bits()) } else { bits };
     bytes.extend(&bits.to_le_bytes()[..dtype.width()]);
 }
 

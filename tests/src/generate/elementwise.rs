@@ -125,6 +125,7 @@ impl Writer<'_> {
         let is_possible = |to: &DType| {
             let divides = to.width() == width || (to.width() < width && ty.rank() < 4);
             (to.is_integer() || to.is_float())
+                && !to.is_storage_only()
                 && (divides || (to.width() > width && last == Some(to.width() / width)))
         };
         let to = self.choose.pick(&Vec::from_iter(DType::ALL.iter().copied().filter(is_possible)));

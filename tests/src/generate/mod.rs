@@ -8,6 +8,7 @@ mod indexing;
 mod layout;
 mod linear;
 mod reduction;
+mod storage_only;
 mod writer;
 
 use std::fmt;

@@ -81,6 +81,7 @@ impl<'a> Writer<'a> {
             let origin = self.builder.origin(&format!("{file}.py:{line}:4")).expect(VALID);
             self.builder.set_location(Location { line: line.into(), origin: Some(origin) });
             let results = match line % 32 {
+                0 if line % 64 == 32 => vec![self.through_storage_only()],
                 0..11 => vec![self.elementwise()],
                 11..18 => vec![self.layout()],
                 18..21 => self.indexing(),

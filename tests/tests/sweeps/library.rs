@@ -59,7 +59,9 @@ type Use = fn(&Runtime, &Path) -> Result<()>;
 
 pub(crate) fn serving() {
     let folder = tempfile::tempdir().unwrap();
-    let uses: [(_, Use); 5] = [
+    let uses: [(_, Use); 7] = [
+        ("callbacks", callbacks),
+        ("a weight of four bits", four_bits),
         ("packed and unpacked weights", packing),
         ("a model from files", a_model_from_files),
         ("buffers and requests", buffers_and_requests),
@@ -108,6 +110,33 @@ fn a_model_from_files(runtime: &Runtime, folder: &Path) -> Result<()> {
 }
 
 /// Of the runtime's 16 MiB, the first weight takes little, and the second too much to be held twice.
+fn callbacks(runtime: &Runtime, _: &Path) -> Result<()> {
+    let program = load(runtime, "callbacks")?;
+    assert_eq!(program.callbacks().len(), 3);
+    for x in [[1_i8], [-1]] {
+        assert_eq!(program.binder().borrow_argument("x", &x).bind()?.run().is_ok(), x[0] > 0);
+    }
+    Ok(())
+}
+
+fn four_bits(runtime: &Runtime, folder: &Path) -> Result<()> {
+    let text = "func.func @main(%w: tensor<70x70xi4>, %i: tensor<i4>) -> tensor<1x70xi4> {
+        %row = stablehlo.dynamic_slice %w, %i, %i, sizes = [1, 70]
+            : (tensor<70x70xi4>, tensor<i4>, tensor<i4>) -> tensor<1x70xi4>
+        %y = stablehlo.negate %row : tensor<1x70xi4>
+        return %y : tensor<1x70xi4>
+    }";
+    let (program, path) = (runtime.load_from("four", text.as_bytes())?, folder.join("w.npy"));
+    let ty = program.arguments()[0].ty();
+    plimsoll::files::save(&path, &[("w", ty, &plimsoll_tests::noise(1, ty.bytes()))], &[])?;
+    let weights =
+        runtime.weights([("arg0", runtime.open_tensors(&path)?.read_as(0, ty.dtype())?)])?;
+    weights.save(&path)?;
+    let mut executor = program.binder().weights(weights).bind()?;
+    executor.argument_bytes_mut(1)?.fill(3);
+    executor.run()
+}
+
 fn packing(runtime: &Runtime, _: &Path) -> Result<()> {
     for (size, is_packed) in [(256, true), (1536, false)] {
         let text = format!(

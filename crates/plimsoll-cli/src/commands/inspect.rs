@@ -86,6 +86,7 @@ impl Inspect {
             shapes.push((index, shape));
         }
         describe_arguments(&files, &types, report);
+        describe_callbacks(&program, report);
         if let Some(request) = shapes_needed(&program, &types) {
             if self.plot.is_some() || self.partition || !self.shape.is_empty() {
                 return Err(Error::invalid(request));
@@ -178,6 +179,18 @@ fn describe_arguments(files: &Matcher, types: &[TensorType], report: &mut Report
         report.row(&[&name, ty, &if is_frozen { "frozen" } else { "" }]);
     }
     report.field("arguments", listed);
+}
+
+fn describe_callbacks(program: &Program, report: &mut Report) {
+    let mut listed = Vec::new();
+    for plimsoll::Callback { name, place, only_prints, .. } in program.callbacks() {
+        if listed.is_empty() {
+            report.table("Callbacks into Python");
+        }
+        report.row(&[&name, &if only_prints { "skipped" } else { "fails if reached" }, &place]);
+        listed.push(json!({ "name": name, "place": place, "only_prints": only_prints }));
+    }
+    report.field("callbacks", listed);
 }
 
 fn describe_results(results: &[plimsoll::Port], report: &mut Report) {

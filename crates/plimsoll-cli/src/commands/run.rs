@@ -99,7 +99,7 @@ impl Run {
         deadline: Option<&Deadline>,
     ) -> Result<(Executor<'static>, Duration)> {
         let start = Instant::now();
-        let program = self.model.load(runtime, deadline)?;
+        let program = self.model.load_to_run(runtime, deadline)?;
         let decoding_time = start.elapsed();
 
         let mut files = match_files(&program, &self.model, &self.inputs, deadline)?;

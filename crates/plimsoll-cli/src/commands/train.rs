@@ -152,7 +152,7 @@ impl Train {
     }
 
     fn bind(&self, runtime: &Runtime, deadline: Option<&Deadline>) -> Result<Trainer> {
-        let program = self.model.load(runtime, deadline)?;
+        let program = self.model.load_to_run(runtime, deadline)?;
         let mut builder = (program.trainer())
             .optimizer(self.recipe.chain(self.steps.get())?)
             .seed(self.seed)

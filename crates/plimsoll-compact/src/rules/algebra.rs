@@ -46,7 +46,7 @@ fn survives(dtype: DType, via: DType) -> bool {
         (Kind::Float(narrow), Kind::Float(wide)) => {
             wide.exponent_bits >= narrow.exponent_bits && wide.mantissa_bits >= narrow.mantissa_bits
         }
-        (Kind::Float(_) | Kind::Complex(_), _) => false,
+        (Kind::Float(_) | Kind::Complex(_) | Kind::StorageOnly(_), _) => false,
     }
 }
 
@@ -91,7 +91,7 @@ fn identity(op: BinaryOp, dtype: DType) -> Option<u64> {
             _ => None,
         },
         // Even a product with 1 multiplies each part by 0, which makes NaN of an infinite one.
-        Kind::Complex(_) => None,
+        Kind::Complex(_) | Kind::StorageOnly(_) => None,
     }
 }
 
@@ -104,7 +104,7 @@ fn absorber(op: BinaryOp, dtype: DType) -> Option<u64> {
             _ => None,
         },
         // Zero times NaN or infinity is NaN.
-        Kind::Float(_) | Kind::Complex(_) => None,
+        Kind::Float(_) | Kind::Complex(_) | Kind::StorageOnly(_) => None,
     }
 }
 

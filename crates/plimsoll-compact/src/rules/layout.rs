@@ -46,7 +46,9 @@ fn is_identity(op: &Op, x: ValueId, site: &Site<'_>) -> bool {
 fn of_constant(op: &Op, x: ValueId, site: &Site<'_>) -> Option<Replacement> {
     let literal = site.module.literal(x)?;
     if let Some(blob) = literal.blob() {
-        let shared = matches!(op, Op::Reshape(_) | Op::Bitcast(_)).then(|| blob.clone())?;
+        let is_same_size = literal.ty().bytes() == site.ty.bytes();
+        let keeps_bytes = matches!(op, Op::Reshape(_) | Op::Bitcast(_)) && is_same_size;
+        let shared = keeps_bytes.then(|| blob.clone())?;
         return Literal::dense(site.ty.clone(), shared).ok().map(Replacement::Constant);
     }
     let sources = match op {
@@ -56,7 +58,7 @@ fn of_constant(op: &Op, x: ValueId, site: &Site<'_>) -> Option<Replacement> {
         | Op::Reverse(_)
         | Op::Slice(_)
         | Op::DynamicSlice(_) => &site.operands[..1],
-        Op::Bitcast(to) if to.width() == literal.ty().dtype().width() => site.operands,
+        Op::Bitcast(to) if to.bits() == literal.ty().dtype().bits() => site.operands,
         Op::Pad(_) | Op::Concatenate { .. } => site.operands,
         Op::DynamicUpdateSlice => &site.operands[..2],
         _ => return None,

@@ -4,6 +4,7 @@
 
 mod algebra;
 mod layout;
+mod lookup;
 
 use plimsoll_ir::op::Literal;
 use plimsoll_ir::{Module, Op, ValueId};
@@ -66,6 +67,9 @@ pub(crate) fn simplify(op: &Op, site: &Site<'_>) -> Option<Replacement> {
         Op::Dynamic(_) => None,
         _ if ty.elements() == 0 => Replacement::splat(ty.clone(), &[0; 16][..ty.dtype().width()]),
         Op::Elementwise(op) => algebra::simplify(*op, site),
+        Op::Gather(_) | Op::DynamicSlice(_) => {
+            layout::simplify(op, site).or_else(|| lookup::before_widening(op, site))
+        }
         _ => layout::simplify(op, site),
     }
 }

@@ -109,7 +109,7 @@ fn hash_literal(literal: &Literal) -> u64 {
     let width = literal.ty().dtype().width();
     let bytes = match literal.blob() {
         _ if literal.ty().elements() == 0 => &[],
-        Some(all) if all[width..] != all[..all.len() - width] => &all[..],
+        Some(all) if literal.is_packed() || all[width..] != all[..all.len() - width] => &all[..],
         _ => literal.element(0),
     };
     Message::default().ty(literal.ty()).number(hash_bytes(bytes)).take_hash()

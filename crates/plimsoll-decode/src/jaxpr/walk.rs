@@ -226,7 +226,8 @@ impl Walker<'_, '_> {
             ambiguity = ambiguity.or(operand.ambiguity);
             operands.push(operand.value);
         }
-        let has_effect = equation.parameters.get("has_side_effect") == Some(&Parameter::Bool(true));
+        let has_effect = equation.parameters.get("has_side_effect") == Some(&Parameter::Bool(true))
+            || matches!(&*equation.primitive, "debug_callback" | "debug_print" | "io_callback");
         if let Some(ambiguity) = ambiguity.as_ref().filter(|_| has_effect) {
             self.refuse(ambiguity)?;
         }

@@ -83,6 +83,9 @@ impl Lowering {
 
     #[inline(never)]
     fn push_single(&mut self, op: Op, operands: &[ValueId]) -> Result<ValueId> {
+        if self.needs_widening(&op, operands) {
+            return Ok(self.push_widened(op, operands, &[])?[0]);
+        }
         let name = op.name();
         self.builder.apply(op, operands).map_err(|error| self.blame(name, error))
     }
@@ -94,6 +97,9 @@ impl Lowering {
         operands: &[ValueId],
         regions: &[RegionId],
     ) -> Result<Ids> {
+        if self.needs_widening(&op, operands) {
+            return self.push_widened(op, operands, regions);
+        }
         let name = op.name();
         let results = self.builder.push(op, operands, regions);
         Ok(results.map_err(|error| self.blame(name, error))?.iter().collect())
@@ -375,6 +381,7 @@ pub(super) fn identity(op: BinaryOp, dtype: DType) -> Number {
         Kind::Bool | Kind::Unsigned => (Number::Integer(0), Number::Integer((1 << bits) - 1)),
         Kind::Signed => (Number::Integer(-1 << (bits - 1)), Number::Integer((1 << (bits - 1)) - 1)),
         Kind::Float(_) | Kind::Complex(_) => (f64::NEG_INFINITY.into(), f64::INFINITY.into()),
+        Kind::StorageOnly(encoding) => encoding.range().map(Number::Float).into(),
     };
     match op {
         BinaryOp::Add | BinaryOp::Or | BinaryOp::Xor => Number::Integer(0),

@@ -5,6 +5,7 @@
 //! and that is then checked against the type that the text declares.
 
 mod attributes;
+mod callbacks;
 mod derived;
 mod emit;
 mod formula;
@@ -12,6 +13,7 @@ mod jaxpr;
 mod platforms;
 mod special;
 mod stablehlo;
+mod widening;
 
 use hashbrown::HashMap;
 use plimsoll_ir::op::{BinaryOp, CustomCall, Elementwise, Literal, UnaryOp};
@@ -47,6 +49,8 @@ pub(crate) struct Lowering {
     locations: Vec<Option<LocationIndex>>,
     entry: Option<(FunctionId, Vec<Port>, Vec<Port>)>,
     platform_notes: PlatformNotes,
+    /// How many callbacks into Python there have been.
+    callbacks: usize,
     /// The name of the node that is being lowered.
     op: SmolStr,
     /// For all of these but the builder, which counts itself.
@@ -89,6 +93,7 @@ impl Lowering {
             locations: Vec::new(),
             entry: None,
             platform_notes: PlatformNotes::default(),
+            callbacks: 0,
             op: SmolStr::default(),
             tables: Allowance::new(context.store.ledger(), Owner::Programs),
         })
@@ -188,7 +193,13 @@ impl Lowering {
 
     fn constant(&mut self, node: &Node<'_>) -> Result<ValueId> {
         match node.parameters.get("value") {
-            Some(Parameter::Constant(literal)) => self.apply(Op::Constant(literal.clone()), &[]),
+            Some(Parameter::Constant(literal)) => {
+                let bytes = literal.blob().map_or(&[][..], |blob| blob);
+                let packed = Literal::packed(literal.ty(), bytes, self.builder.store())?;
+                let (stored, unpacking) = packed.unwrap_or_else(|| (**literal).clone()).unpacking();
+                let stored = self.apply(Op::Constant(Box::new(stored)), &[])?;
+                unpacking.into_iter().try_fold(stored, |x, op| self.apply(op, &[x]))
+            }
             Some(Parameter::Resource(name, ty)) => {
                 // The data follows the module, so zeros hold its place until then.
                 let value = self.builder.constant(Number::Integer(0).splat((**ty).clone())?)?;
@@ -334,7 +345,6 @@ fn one(value: ValueId) -> Ids {
 
 const COLLECTIVE: &str = "collectives over devices are not supported, since a program runs on one";
 const MESH: &str = "a mesh of several devices is not supported";
-const CALLBACK: &str =
-    "host callbacks are not supported: remove prints and callbacks before export";
+const HOST_TRANSFER: &str = "transfers to and from the host are not supported: use a callback";
 const DECOMPOSITION: &str =
     "of the LAPACK routines, only Cholesky, LU and triangular solves are supported";

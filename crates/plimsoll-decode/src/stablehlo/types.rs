@@ -162,6 +162,5 @@ fn element_type_named(name: &str) -> Option<DType> {
         _ if name == "index" => "i64",
         _ => name,
     };
-    // The widest types come last in the table, and are the commonest.
-    DType::ALL.iter().rev().copied().find(|dtype| dtype.spellings().mlir == name)
+    DType::ALL.iter().copied().find(|dtype| dtype.spellings().mlir == name)
 }

@@ -243,6 +243,7 @@ impl Graph {
     fn immediate(&self, dtype: DType, index: usize) -> String {
         let bytes = &self.immediates.bytes()[index * dtype.width()..][..dtype.width()];
         match dtype.kind() {
+            Kind::StorageOnly(_) => format!("{dtype}({:#X})", bytes[0]),
             Kind::Float(_) => format!("{dtype}({})", dtype.read_float(bytes)),
             Kind::Bool | Kind::Signed | Kind::Unsigned => {
                 format!("{dtype}({})", dtype.read_integer(bytes))

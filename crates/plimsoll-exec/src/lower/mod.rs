@@ -196,6 +196,7 @@ impl Lowering<'_, '_> {
     /// An op that is not control flow.
     fn leaf(&mut self, node: &Node, operands: &[View], types: &[&TensorType]) -> Result<Views> {
         Ok(match node.op() {
+            Op::CustomCall(call) if self.options.custom_calls.skips(call) => smallvec![],
             Op::CustomCall(_) => self.custom_call(node.op(), operands, types)?,
             Op::ShapeAssertion(message) => {
                 let operands = operands.iter().map(View::first_element).collect();
@@ -245,7 +246,7 @@ impl Lowering<'_, '_> {
             Op::Elementwise(op) => self.elementwise(*op, operands, ty)?,
             Op::Iota { axis, .. } => self.iota(ty, *axis)?,
             Op::Bitcast(dtype)
-                if dtype.width() == operands[0].dtype().width() && !dtype.is_complex() =>
+                if dtype.bits() == operands[0].dtype().bits() && !dtype.is_complex() =>
             {
                 View { ty: ty.clone(), ..operands[0].clone() }
             }

@@ -50,6 +50,9 @@ pub(crate) fn prepare(
             for (mut task, counted) in copies.map(|copy| (copy, 0)).chain([(task, own_bytes)]) {
                 let place = task.provenance[0];
                 preparer.task(&mut task).map_err(|error| error.at(origins.describe(place)))?;
+                if let Some(Prepared::Custom(call)) = &mut task.kernel {
+                    call.locate(|| origins.describe(place));
+                }
                 budget.add_task(&task, counted)?;
                 budget.allowance.make_room(&mut prepared, 1)?;
                 prepared.push(task);

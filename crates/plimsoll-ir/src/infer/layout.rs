@@ -18,11 +18,11 @@ pub(super) fn bitcast(to: DType, [x]: [&TensorType; 1]) -> Result<TensorType> {
     let is_allowed = from == to || (from != DType::Bool && to != DType::Bool);
     require!(is_allowed && from.is_complex() == to.is_complex(), "{from} cannot be read as {to}");
     let mut shape = Dims::from_slice(x.shape());
-    match from.width().cmp(&to.width()) {
+    match from.bits().cmp(&to.bits()) {
         Ordering::Equal => {}
-        Ordering::Greater => shape.push(from.width() / to.width()),
+        Ordering::Greater => shape.push((from.bits() / to.bits()) as usize),
         Ordering::Less => {
-            let parts = to.width() / from.width();
+            let parts = (to.bits() / from.bits()) as usize;
             let last = shape.pop().and_then(|last| same_size(last, parts));
             require!(last.is_some(), "{x} needs a last dimension of {parts} to be read as {to}");
         }

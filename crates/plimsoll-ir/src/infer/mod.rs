@@ -46,8 +46,12 @@ pub(crate) fn infer(
     let operands: SmallVec<[_; 4]> = operands.iter().map(|&value| module.ty(value)).collect();
     let operands = &operands[..];
     let regions = &regions::Signatures::new(module, regions, op.region_count())?;
+    check_storage_only(op, operands)?;
     let single = match op {
-        Op::Constant(literal) => exactly(operands).map(|[]| literal.ty().clone())?,
+        Op::Constant(literal) => {
+            require!(!literal.is_packed(), "a packed literal must be written out as its unpacking");
+            exactly(operands).map(|[]| literal.ty().clone())?
+        }
         Op::Iota { ty, axis } => layout::iota(ty, *axis, exactly(operands)?)?,
         Op::Elementwise(op) => elementwise(*op, operands)?,
         Op::Bitcast(dtype) => layout::bitcast(*dtype, exactly(operands)?)?,
@@ -89,6 +93,22 @@ pub(crate) fn infer(
         Op::ShapeAssertion(_) => return shape_assertion(operands),
     };
     Ok(smallvec![single])
+}
+
+/// No kernel computes with a storage-only type, or makes one other than by a conversion.
+fn check_storage_only(op: &Op, operands: &[&TensorType]) -> Result<()> {
+    let made = match op {
+        Op::Iota { ty, .. } | Op::RandomBits { ty, .. } => Some(ty.dtype()),
+        Op::DotGeneral(dot) => Some(dot.dtype),
+        Op::Convolution(convolution) => Some(convolution.dtype),
+        _ => None,
+    };
+    let stored = operands.iter().enumerate().filter(|(_, ty)| ty.dtype().is_storage_only());
+    let computed = stored.filter(|&(position, _)| !op.only_moves(position, operands.len()));
+    for dtype in computed.map(|(_, ty)| ty.dtype()).chain(made) {
+        require!(!dtype.is_storage_only(), "it cannot compute with {dtype}, which is only stored");
+    }
+    Ok(())
 }
 
 fn elementwise(op: Elementwise, operands: &[&TensorType]) -> Result<TensorType> {

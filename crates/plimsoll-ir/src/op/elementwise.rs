@@ -90,6 +90,7 @@ impl Domain {
             Kind::Float(_) if matches!(self, ComplexPart) => dtype.complex().is_some(),
             Kind::Float(_) => matches!(self, Any | Number | Real | Float | Inexact),
             Kind::Complex(_) => matches!(self, Any | Number | Inexact),
+            Kind::StorageOnly(_) => false,
         }
     }
 }
@@ -231,6 +232,11 @@ impl Elementwise {
         let result = match self {
             Self::Unary(op) => op.result_dtype(dtype),
             Self::Binary(op) => op.result_dtype(dtype),
+            Self::Compare(_) | Self::Clamp | Self::ReducePrecision { .. }
+                if dtype.is_storage_only() =>
+            {
+                None
+            }
             Self::Compare(comparison) if comparison.total_order && !dtype.is_float() => None,
             Self::ReducePrecision { exponent_bits: 0, .. } => {
                 return Err(Error::invalid("there must be at least one exponent bit"));

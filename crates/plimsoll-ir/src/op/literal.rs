@@ -3,7 +3,17 @@
 use std::hash::{Hash, Hasher};
 
 use get_size2::{GetSize, GetSizeTracker};
-use plimsoll_tensor::{Blob, BlobStore, Buffer, Element, Error, Kind, Owner, Result, TensorType};
+use plimsoll_tensor::{
+    Blob, BlobStore, Buffer, DType, Dims, Element, Error, Kind, Owner, Result, TensorType, regroup,
+};
+
+use super::{Op, SliceAxis};
+
+/// A smaller constant is not packed, since compaction would fold its unpacking.
+const PACK_ABOVE_ELEMENTS: usize = 4 << 10;
+
+/// Each byte at its own index, so that an element of a packed literal can be lent.
+static BYTES: [u8; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
 /// A constant tensor, cheap to clone. Two are equal if they repeat the same bits or share a blob.
 #[derive(Clone, Debug)]
@@ -17,6 +27,8 @@ enum Data {
     /// One element that fills the whole tensor (MLIR calls this a splat), padded with zeros.
     Splat([u8; 16]),
     Dense(Blob),
+    /// Elements of under 8 bits, with no gaps. A module never holds one: see [`Literal::unpacking`].
+    Packed(Blob),
 }
 
 impl Literal {
@@ -56,6 +68,47 @@ impl Literal {
         }
     }
 
+    /// A tensor with these row-major `bytes`, several elements to a byte, if that is worth doing.
+    #[doc(hidden)]
+    pub fn packed(ty: &TensorType, bytes: &[u8], store: &BlobStore) -> Result<Option<Self>> {
+        if !ty.dtype().is_sub_byte() || bytes.len() <= PACK_ABOVE_ELEMENTS {
+            return Ok(None);
+        }
+        Self::check(ty, bytes.len(), ty.bytes())?;
+        let len = bytes.len().div_ceil(per_byte(ty));
+        let mut buffer = Buffer::zeroed(len, store.ledger(), Owner::Constants)?;
+        regroup(ty.dtype().bits(), bytes, 8, &mut buffer);
+        Ok(Some(Self { ty: ty.clone(), data: Data::Packed(store.intern(buffer)?) }))
+    }
+
+    /// Whether its blob has several elements to a byte.
+    #[doc(hidden)]
+    pub fn is_packed(&self) -> bool {
+        matches!(self.data, Data::Packed(_))
+    }
+
+    /// How a program gets this value: a constant, and the ops to apply to it in turn. Those of a
+    /// packed literal start from its bytes, so no pass or kernel needs a second kind of constant.
+    #[doc(hidden)]
+    pub fn unpacking(self) -> (Self, Vec<Op>) {
+        let Data::Packed(blob) = &self.data else { return (self, Vec::new()) };
+        let (shape, per_byte) = (Dims::from_slice(self.ty.shape()), per_byte(&self.ty));
+        let mut ops = vec![Op::Bitcast(self.ty.dtype())];
+        let mut byte_shape = shape.clone();
+        match byte_shape.last_mut() {
+            // Rows that fill whole bytes stay rows, so that one can be unpacked without the rest.
+            Some(last) if last.is_multiple_of(per_byte) => *last /= per_byte,
+            _ => {
+                byte_shape = Dims::from_elem(blob.len(), 1);
+                let elements = SliceAxis { start: 0, limit: self.ty.elements(), stride: 1 };
+                ops.push(Op::Reshape(Dims::from_elem(blob.len() * per_byte, 1)));
+                ops.push(Op::Slice([elements].into()));
+            }
+        }
+        ops.push(Op::Reshape(shape));
+        (Self { ty: TensorType::new(DType::U8, byte_shape), data: Data::Dense(blob.clone()) }, ops)
+    }
+
     /// The constant's type.
     pub fn ty(&self) -> &TensorType {
         &self.ty
@@ -66,7 +119,7 @@ impl Literal {
     pub fn blob(&self) -> Option<&Blob> {
         match &self.data {
             Data::Splat(_) => None,
-            Data::Dense(blob) => Some(blob),
+            Data::Dense(blob) | Data::Packed(blob) => Some(blob),
         }
     }
 
@@ -91,6 +144,11 @@ impl Literal {
         match &self.data {
             Data::Splat(bytes) => &bytes[..width],
             Data::Dense(blob) => &blob[index * width..][..width],
+            Data::Packed(blob) => {
+                let (bits, per_byte) = (self.ty.dtype().bits() as usize, per_byte(&self.ty));
+                let code = usize::from(blob[index / per_byte]) >> (index % per_byte * bits);
+                &BYTES[code % (1 << bits)..][..1]
+            }
         }
     }
 
@@ -100,7 +158,8 @@ impl Literal {
         let (dtype, element) = (self.ty.dtype(), self.element(index));
         match dtype.kind() {
             Kind::Bool | Kind::Signed | Kind::Unsigned => Some(dtype.read_integer(element)),
-            Kind::Float(_) | Kind::Complex(_) => None,
+            Kind::StorageOnly(_) if dtype.is_integer() => Some(dtype.read_integer(element)),
+            Kind::Float(_) | Kind::Complex(_) | Kind::StorageOnly(_) => None,
         }
     }
 
@@ -117,6 +176,10 @@ impl Literal {
     fn identity(&self) -> impl Eq + Hash {
         (&self.ty, self.splat_element(), self.blob().map(Blob::id))
     }
+}
+
+fn per_byte(ty: &TensorType) -> usize {
+    (u8::BITS / ty.dtype().bits()) as usize
 }
 
 /// The bits of a little-endian element of at most eight bytes.

@@ -2,6 +2,7 @@
 //!
 //! Each follows the StableHLO specification, and with its operands' types determines its results'.
 
+mod custom;
 mod dynamic;
 mod elementwise;
 mod indexing;
@@ -9,6 +10,7 @@ mod linear;
 mod literal;
 mod window;
 
+pub use custom::CustomCall;
 pub use dynamic::{Dynamic, DynamicKind};
 pub use elementwise::{BinaryOp, Comparison, Direction, Elementwise, UnaryOp};
 use get_size2::GetSize;
@@ -33,7 +35,7 @@ pub enum Op {
     Iota { ty: Box<TensorType>, axis: usize },
     /// Operands of one shape.
     Elementwise(Elementwise),
-    /// `(x)`: the same bytes as another type. A change of width adds or removes a last axis.
+    /// `(x)`: the same bits as another type. A change of width adds or removes a last axis.
     Bitcast(DType),
 
     /// `(x)`: axis `i` of `x` becomes axis `axes[i]` of `shape`.
@@ -137,19 +139,6 @@ pub enum RandomAlgorithm {
     Philox,
 }
 
-/// A call out of the program.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, GetSize)]
-pub struct CustomCall {
-    /// The name under which the function is registered.
-    pub target: Box<str>,
-    /// The call's configuration as an MLIR attribute, verbatim, or empty.
-    pub config: Box<str>,
-    /// The results' types.
-    pub results: Box<[TensorType]>,
-    /// Whether the export marked the call as having a side effect.
-    pub has_side_effect: bool,
-}
-
 impl Op {
     /// StableHLO's name for the op, without the dialect.
     pub fn name(&self) -> &'static str {
@@ -233,6 +222,42 @@ impl Op {
     /// and callee, ask [`Module::effects`](crate::Module::effects).
     pub fn has_side_effect(&self) -> bool {
         self.behaviour() == Behaviour::Effectful
+    }
+
+    /// Whether the op only moves, converts or hands on the operand at `position`, out of `count`.
+    /// Only such an operand may have a storage-only type.
+    #[doc(hidden)]
+    pub fn only_moves(&self, position: usize, count: usize) -> bool {
+        let moved = match self {
+            // The indices stand between the inputs and the updates.
+            Self::Scatter(_) => return position != count / 2,
+            Self::Elementwise(Elementwise::Convert(_) | Elementwise::Select)
+            | Self::Bitcast(_)
+            | Self::Broadcast { .. }
+            | Self::Reshape(_)
+            | Self::Transpose(_)
+            | Self::Reverse(_)
+            | Self::Slice(_)
+            | Self::Pad(_)
+            | Self::Concatenate { .. }
+            | Self::Reduce(_)
+            | Self::ReduceWindow(_)
+            | Self::SelectAndScatter(_)
+            | Self::Sort { .. }
+            | Self::While
+            | Self::Call { .. }
+            | Self::CustomCall(_)
+            | Self::DimensionSize { .. } => count,
+            Self::DynamicSlice(_) | Self::Gather(_) => 1,
+            Self::DynamicUpdateSlice => 2,
+            Self::Dynamic(op) => match op.kind {
+                DynamicKind::Convolution(_) | DynamicKind::TopK | DynamicKind::Fft(_) => 0,
+                DynamicKind::Gather(_) => 1,
+                _ => count.saturating_sub(op.kind.attribute_operands()),
+            },
+            _ => 0,
+        };
+        position < moved
     }
 
     /// How many regions the op has, or `None` for any number from one up.

@@ -153,7 +153,7 @@ pub(super) fn lu(a: &TensorType) -> (String, String) {
                 'c'
             }
         }
-        Kind::Bool | Kind::Signed | Kind::Unsigned => {
+        Kind::Bool | Kind::Signed | Kind::Unsigned | Kind::StorageOnly(_) => {
             unreachable!("the type rule of LU refuses {a}")
         }
     };

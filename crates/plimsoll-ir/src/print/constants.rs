@@ -87,6 +87,12 @@ impl<'a> Printer<'a> {
                 Some(text) => write!(self.out, "{text}")?,
                 None => write!(self.out, "0x{:01$X}", bits_of(bytes), 2 * bytes.len())?,
             },
+            Kind::StorageOnly(_) if dtype.is_integer() => {
+                write!(self.out, "{}", dtype.read_integer(bytes))?;
+            }
+            Kind::StorageOnly(_) => {
+                write!(self.out, "0x{:X}", bytes[0] & u8::MAX >> (8 - dtype.bits()))?;
+            }
             Kind::Complex(_) => {
                 for (opening, part) in ["(", ","].into_iter().zip(bytes.chunks(bytes.len() / 2)) {
                     write!(self.out, "{opening}")?;

@@ -79,6 +79,7 @@ impl ElementKernel {
             (_, Tag::F64) => float::of_f64(op)?,
             (_, Tag::C64) => complex::of_c64(op)?,
             (_, Tag::C128) => complex::of_c128(op)?,
+            (_, Tag::Code) => return None,
         };
         Some(Self { op, dtype, function })
     }

@@ -205,8 +205,9 @@ fn accumulator(operand: DType, result: DType, terms: usize) -> Accumulator {
             // Integers wrap, so the low bits of a wider sum are the narrower sum.
             Kind::Signed | Kind::Unsigned if result.width() <= 4 => DType::I32,
             Kind::Signed | Kind::Unsigned => DType::I64,
-            Kind::Bool | Kind::Float(_) | Kind::Complex(_) => DType::F64,
+            Kind::Bool | Kind::Float(_) | Kind::Complex(_) | Kind::StorageOnly(_) => DType::F64,
         }),
+        Kind::StorageOnly(_) => unreachable!("the type rules refuse a product of {operand}"),
     }
 }
 

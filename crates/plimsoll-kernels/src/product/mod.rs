@@ -100,7 +100,7 @@ impl Contraction {
             // `Packer::new` widens these.
             Tag::F16 | Tag::BF16 | Tag::I8 | Tag::U8 => result == DType::F32,
             Tag::F32 | Tag::F64 => operand == result,
-            Tag::Bool | Tag::C64 | Tag::C128 => false,
+            Tag::Bool | Tag::C64 | Tag::C128 | Tag::Code => false,
             Tag::I16 | Tag::I32 | Tag::I64 | Tag::U16 | Tag::U32 | Tag::U64 => false,
         };
         let mut summed = self.axes.iter().filter(|axis| axis.strides[RESULT] == 0);

@@ -36,7 +36,7 @@ pub(super) fn extreme(value: DType, index: DType) -> Option<Extreme> {
         Tag::I16 => of!(one_by_one, i16, i16),
         Tag::I32 => of!(one_by_one, i32, i32),
         Tag::I64 => of!(one_by_one, i64, i64),
-        Tag::C64 | Tag::C128 => None,
+        Tag::C64 | Tag::C128 | Tag::Code => None,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tensors as lists of bits, and the numbers that those bits stand for.
 
-use plimsoll_tensor::{Complex64, DType, Kind, TensorType};
+use plimsoll_tensor::{Complex64, DType, Encoding, Kind, TensorType};
 
 /// One element's little-endian bytes, zero-extended.
 pub type Bits = u128;
@@ -23,7 +23,8 @@ impl Value {
         match dtype.kind() {
             Kind::Bool => Self::Integer((bits != 0).into()),
             Kind::Signed | Kind::Unsigned => Self::Integer(dtype.read_integer(bytes)),
-            Kind::Float(_) => Self::Real(dtype.read_float(bytes)),
+            Kind::StorageOnly(_) if dtype.is_integer() => Self::Integer(dtype.read_integer(bytes)),
+            Kind::Float(_) | Kind::StorageOnly(_) => Self::Real(dtype.read_float(bytes)),
             Kind::Complex(_) => {
                 let (part, (re, im)) = (dtype.real_part(), bytes.split_at(bytes.len() / 2));
                 Self::Complex(Complex64::new(part.read_float(re), part.read_float(im)))
@@ -36,9 +37,16 @@ impl Value {
         let all = Bits::MAX >> (128 - dtype.bits());
         match (dtype.kind(), self) {
             (Kind::Bool, _) => (self.complex().re != 0.0).into(),
-            (Kind::Signed | Kind::Unsigned, Self::Integer(x)) => x as Bits & all,
-            (Kind::Unsigned, _) => (self.complex().re as Bits).min(all),
-            (Kind::Signed, _) => {
+            (Kind::StorageOnly(Encoding::Float(_)), _) => {
+                dtype.float_bits(self.complex().re).into()
+            }
+            (Kind::Signed | Kind::Unsigned | Kind::StorageOnly(_), Self::Integer(x)) => {
+                x as Bits & all
+            }
+            (Kind::Unsigned | Kind::StorageOnly(Encoding::Unsigned(_)), _) => {
+                (self.complex().re as Bits).min(all)
+            }
+            (Kind::Signed | Kind::StorageOnly(Encoding::Signed(_)), _) => {
                 let most = (all / 2) as i128;
                 (self.complex().re as i128).clamp(-most - 1, most) as Bits & all
             }

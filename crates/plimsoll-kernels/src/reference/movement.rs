@@ -6,8 +6,14 @@ use plimsoll_tensor::TensorType;
 use super::array::{Array, assemble};
 
 pub(super) fn reinterpret(x: &Array, ty: &TensorType) -> Array {
-    let (bytes, width) = (x.to_bytes(), ty.dtype().width());
-    Array::from_bytes(ty, |at| &bytes[at * width..][..width])
+    let (from, to) = (x.ty.dtype().bits() as usize, ty.dtype().bits() as usize);
+    if from == to {
+        return Array { ty: ty.clone(), elements: x.elements.clone() };
+    }
+    // All the elements are one stream of bits, from the lowest bit of the first.
+    let bit = |at: usize| x.elements[at / from] >> (at % from) & 1;
+    let element = |index: usize| (0..to).map(|place| bit(index * to + place) << place).sum();
+    Array { ty: ty.clone(), elements: (0..ty.elements()).map(element).collect() }
 }
 
 /// Builds a result whose element at an index is that of `x` at `source(axis, index)` on each axis.

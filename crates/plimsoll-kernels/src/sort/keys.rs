@@ -45,7 +45,7 @@ impl Ranking {
             Kind::Float(format) => {
                 (format.sign_bit(), all / 2, (!total_order).then(|| format.infinity()))
             }
-            Kind::Complex(_) => unreachable!("complex numbers are not ranked"),
+            Kind::Complex(_) | Kind::StorageOnly(_) => unreachable!("{dtype} is not ranked"),
         };
         let descent = if descending { all } else { 0 };
         Self { dtype, width: dtype.width(), sign, magnitude, nan_above, zero_below: 1, descent }

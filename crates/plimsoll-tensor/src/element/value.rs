@@ -2,33 +2,18 @@
 
 use bytemuck::pod_read_unaligned as get;
 
-use crate::{DType, bf16, f16};
-
-/// Spelled out, so that a new float type is a compile error below.
-macro_rules! not_a_float {
-    () => {
-        DType::Bool
-            | DType::I8
-            | DType::I16
-            | DType::I32
-            | DType::I64
-            | DType::U8
-            | DType::U16
-            | DType::U32
-            | DType::U64
-            | DType::C64
-            | DType::C128
-    };
-}
+use crate::{DType, Encoding, Kind, Minifloat, bf16, f16};
 
 #[doc(hidden)]
 impl DType {
     /// The value of an integer of this type.
     pub fn read_integer(self, bytes: &[u8]) -> i128 {
-        let is_negative = self.is_signed() && bytes[bytes.len() - 1] >> 7 == 1;
-        let mut wide = [if is_negative { 0xFF } else { 0 }; 16];
+        let mut wide = [0; 16];
         wide[..bytes.len()].copy_from_slice(bytes);
-        i128::from_le_bytes(wide)
+        let spare_bits =
+            if self.is_sub_byte() { 128 - self.bits() } else { 128 - 8 * bytes.len() as u32 };
+        let at_top = u128::from_le_bytes(wide) << spare_bits;
+        if self.is_signed() { at_top as i128 >> spare_bits } else { (at_top >> spare_bits) as i128 }
     }
 
     /// The value of a real float of this type.
@@ -38,7 +23,7 @@ impl DType {
             Self::BF16 => get::<bf16>(bytes).into(),
             Self::F32 => get::<f32>(bytes).into(),
             Self::F64 => get(bytes),
-            not_a_float!() => unreachable!("{self} is not a real float"),
+            _ => self.minifloat().value(bytes[0]),
         }
     }
 
@@ -50,8 +35,15 @@ impl DType {
             Self::BF16 => bf16::from_f32(round_to_odd(value)).to_bits().into(),
             Self::F32 => (value as f32).to_bits().into(),
             Self::F64 => value.to_bits(),
-            not_a_float!() => unreachable!("{self} is not a real float"),
+            _ => self.minifloat().nearest(value).into(),
         }
+    }
+
+    fn minifloat(self) -> Minifloat {
+        let Kind::StorageOnly(Encoding::Float(format)) = self.kind() else {
+            unreachable!("{self} is not a real float, or it is a new one that needs an arm above")
+        };
+        format
     }
 }
 

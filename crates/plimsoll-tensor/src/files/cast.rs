@@ -1,6 +1,6 @@
 //! Converting elements as they are read. Floats are rounded; nothing else may change a value.
 
-use crate::{DType, Error, Kind, Result};
+use crate::{DType, Encoding, Error, Kind, Result};
 
 /// Any element, exactly.
 #[derive(Clone, Copy)]
@@ -27,8 +27,14 @@ impl Number {
     fn read(dtype: DType, bytes: &[u8]) -> Self {
         match dtype.kind() {
             Kind::Bool => Self::Integer((bytes[0] != 0).into()),
-            Kind::Signed | Kind::Unsigned => Self::Integer(dtype.read_integer(bytes)),
-            Kind::Float(_) => Self::Real(dtype.read_float(bytes)),
+            Kind::Signed
+            | Kind::Unsigned
+            | Kind::StorageOnly(Encoding::Signed(_) | Encoding::Unsigned(_)) => {
+                Self::Integer(dtype.read_integer(bytes))
+            }
+            Kind::Float(_) | Kind::StorageOnly(Encoding::Float(_)) => {
+                Self::Real(dtype.read_float(bytes))
+            }
             Kind::Complex(_) => {
                 let (part, (real, imaginary)) =
                     (dtype.real_part(), bytes.split_at(bytes.len() / 2));
@@ -51,15 +57,18 @@ impl Number {
                 write_float(imaginary, dtype.real_part(), imaginary_bytes);
                 Some(())
             }
-            Kind::Float(_) => (imaginary == 0.0).then(|| write_float(real, dtype, bytes)),
-            Kind::Bool | Kind::Signed | Kind::Unsigned => {
+            Kind::Float(_) | Kind::StorageOnly(Encoding::Float(_)) => {
+                (imaginary == 0.0).then(|| write_float(real, dtype, bytes))
+            }
+            Kind::Bool | Kind::Signed | Kind::Unsigned | Kind::StorageOnly(_) => {
                 let whole = match self {
                     Self::Integer(value) => value,
                     _ => (imaginary == 0.0 && real.fract() == 0.0).then_some(real as i128)?,
                 };
                 let lowest = if dtype.is_signed() { -(1 << (dtype.bits() - 1)) } else { 0 };
                 let fits = (lowest..lowest + (1 << dtype.bits())).contains(&whole);
-                fits.then(|| bytes.copy_from_slice(&whole.to_le_bytes()[..bytes.len()]))
+                let bits = whole & ((1 << dtype.bits()) - 1);
+                fits.then(|| bytes.copy_from_slice(&bits.to_le_bytes()[..bytes.len()]))
             }
         }
     }

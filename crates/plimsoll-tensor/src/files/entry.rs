@@ -25,6 +25,10 @@ pub(super) struct Stored {
     pub(super) header: u64,
     pub(super) big_endian: bool,
     pub(super) column_major: bool,
+    /// Whether several elements share a byte.
+    pub(super) is_packed: bool,
+    /// Whether the file says only that an element is one byte. `ty` then has `u8`.
+    pub(super) is_opaque: bool,
     pub(super) member: Option<Member>,
 }
 
@@ -46,12 +50,20 @@ impl Entry {
         Ok(&self.stored()?.ty)
     }
 
-    /// Whether [`read_range`](super::TensorFile::read_range) works on it: it is neither compressed
-    /// nor in Fortran order.
+    /// Whether its elements may be of type `dtype` as they are. NumPy saves all of JAX's types of 8
+    /// bits or fewer as opaque bytes: those are listed as `u8`, and can be read as any of them.
+    pub fn holds(&self, dtype: DType) -> bool {
+        self.stored.as_ref().is_ok_and(|stored| stored.holds(dtype))
+    }
+
+    /// Whether [`read_range`](super::TensorFile::read_range) works on it: it is not compressed,
+    /// packed or in Fortran order.
     #[doc(hidden)]
     pub fn has_ranges(&self) -> bool {
         self.stored.as_ref().is_ok_and(|stored| {
-            !stored.column_major && stored.member.is_none_or(|member| member.deflated_len.is_none())
+            !stored.column_major
+                && !stored.is_packed
+                && stored.member.is_none_or(|member| member.deflated_len.is_none())
         })
     }
 
@@ -69,6 +81,10 @@ impl Entry {
 }
 
 impl Stored {
+    pub(super) fn holds(&self, dtype: DType) -> bool {
+        self.ty.dtype() == dtype || (self.is_opaque && dtype.is_storage_only())
+    }
+
     /// Plain little-endian, row-major elements, of a shape that a header claims.
     pub(super) fn new(dtype: DType, shape: &[usize], limits: &Limits) -> Result<Self> {
         if shape.contains(&DYNAMIC) {
@@ -76,7 +92,16 @@ impl Stored {
         }
         let ty = TensorType::new(dtype, shape);
         ty.check(limits)?;
-        Ok(Self { ty, start: 0, header: 0, big_endian: false, column_major: false, member: None })
+        Ok(Self {
+            ty,
+            start: 0,
+            header: 0,
+            big_endian: false,
+            column_major: false,
+            is_packed: false,
+            is_opaque: false,
+            member: None,
+        })
     }
 }
 

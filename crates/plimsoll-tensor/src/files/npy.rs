@@ -3,6 +3,7 @@
 use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use super::entry::{Stored, surplus};
+use crate::dtype::OPAQUE_BYTE;
 use crate::{DType, Error, Ledger, Limits, Owner, Result, TensorType};
 
 pub(super) const MAGIC: &[u8] = b"\x93NUMPY";
@@ -95,7 +96,9 @@ fn parse(text: &str, limits: &Limits) -> Result<Stored> {
         return Err(Error::unsupported("record arrays are not supported"));
     }
     let descr = enclosed("descr", '\'', '\'')?;
-    let dtype = dtype_of(descr.trim_start_matches(['<', '>', '|', '=']))?;
+    let code = descr.trim_start_matches(['<', '>', '|', '=']);
+    let is_opaque = code == OPAQUE_BYTE;
+    let dtype = if is_opaque { DType::U8 } else { dtype_of(code)? };
     let sizes = enclosed("shape", '(', ')')?.split(',').map(str::trim).filter(|s| !s.is_empty());
     // Python 2 wrote an `L` after a long integer.
     let sizes = sizes.map(|size| size.trim_end_matches('L').parse().map_err(|_| bad("shape")));
@@ -106,6 +109,7 @@ fn parse(text: &str, limits: &Limits) -> Result<Stored> {
         _ => return Err(bad("fortran_order")),
     };
     Ok(Stored {
+        is_opaque,
         big_endian: descr.starts_with('>'),
         column_major: fortran && shape.iter().filter(|&&size| size > 1).count() > 1,
         ..Stored::new(dtype, &shape, limits)?
@@ -117,6 +121,8 @@ fn dtype_of(descr: &str) -> Result<DType> {
         Some(&dtype) => Ok(dtype),
         // NumPy has no bfloat16, and saves JAX's as two opaque bytes.
         None if descr == "V2" || descr == DType::BF16.spellings().numpy => Ok(DType::BF16),
+        // The one small float that `ml_dtypes` gives a code of its own.
+        None if descr == "f1" => Ok(DType::F8E5M2),
         None if descr.starts_with('O') => Err(Error::unsupported(
             "it holds pickled Python objects, which are never loaded; save each array under a key \
              of its own",

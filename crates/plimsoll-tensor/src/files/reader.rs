@@ -241,7 +241,7 @@ impl TensorFile {
         let stored = entry.stored()?;
         let mut read = || {
             if !entry.has_ranges() {
-                let message = "a compressed or Fortran-order array cannot be read in parts";
+                let message = "a compressed, packed or Fortran-order array cannot be read in parts";
                 return Err(Error::unsupported(message));
             }
             let (ty, count) = (&stored.ty, target.len() / dtype.width());

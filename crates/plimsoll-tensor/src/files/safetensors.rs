@@ -13,7 +13,7 @@ use serde_core::{Deserialize, Deserializer};
 
 use super::entry::{Entry, Named, Stored, surplus};
 use super::headers::{Headers, sorted_indices};
-use crate::{DType, Error, Limits, Reservation, Result};
+use crate::{DType, Error, Limits, Reservation, Result, TensorType, regroup};
 
 pub(super) const METADATA_KEY: &str = "__metadata__";
 /// The format's own limit.
@@ -166,12 +166,33 @@ impl Description {
         let unknown = || Error::unsupported(format!("the type {} is not supported", self.dtype));
         let stored = Stored::new(*dtype.ok_or_else(unknown)?, &self.shape, limits)?;
         let (ty, (begin, end)) = (&stored.ty, self.data_offsets);
-        if end.checked_sub(begin) != Some(ty.bytes() as u64) {
-            let message = format!("{ty} has {} bytes, but lies at {begin}..{end}", ty.bytes());
-            return Err(Error::invalid(message));
+        let bytes = stored_bytes(ty).map_err(Error::invalid)?;
+        if end.checked_sub(begin) != Some(bytes as u64) {
+            return Err(Error::invalid(format!(
+                "{ty} has {bytes} bytes, but lies at {begin}..{end}"
+            )));
         }
-        Ok(Stored { start: data_start + begin.min(data_len), ..stored })
+        let is_packed = ty.dtype().is_sub_byte();
+        Ok(Stored { start: data_start + begin.min(data_len), is_packed, ..stored })
     }
+}
+
+/// The format packs elements of less than a byte, and has no room for part of a byte.
+fn stored_bytes(ty: &TensorType) -> Result<usize, String> {
+    let per_byte = if ty.dtype().is_sub_byte() { 8 / ty.dtype().bits() as usize } else { 1 };
+    (ty.bytes().is_multiple_of(per_byte).then(|| ty.bytes() / per_byte))
+        .ok_or_else(|| format!("{ty} does not fill whole bytes, as safetensors needs; use .npz"))
+}
+
+fn write_elements(out: &mut dyn Write, dtype: DType, bytes: &[u8]) -> io::Result<()> {
+    if !dtype.is_sub_byte() {
+        return out.write_all(bytes);
+    }
+    let (per_byte, mut packed) = (8 / dtype.bits() as usize, [0; 4096]);
+    bytes.chunks(packed.len() * per_byte).try_for_each(|chunk| {
+        regroup(dtype.bits(), chunk, 8, &mut packed);
+        out.write_all(&packed[..chunk.len() / per_byte])
+    })
 }
 
 pub(super) fn write(
@@ -189,12 +210,12 @@ pub(super) fn write(
         serde_json::to_writer(&mut header, &metadata.iter().copied().collect::<BTreeMap<_, _>>())?;
     }
     let mut begin = 0;
-    for (key, ty, bytes) in &tensors {
+    for (key, ty, _) in &tensors {
         if header.len() > 1 {
             header.push(b',');
         }
         let dtype = ty.dtype().spellings().safetensors.ok_or(io::ErrorKind::InvalidInput)?;
-        let end = begin + bytes.len();
+        let end = begin + stored_bytes(ty).map_err(io::Error::other)?;
         serde_json::to_writer(&mut header, key)?;
         write!(header, r#":{{"data_offsets":[{begin},{end}],"dtype":"{dtype}","shape":"#)?;
         serde_json::to_writer(&mut header, ty.shape())?;
@@ -205,5 +226,5 @@ pub(super) fn write(
     header.resize(header.len().next_multiple_of(8), b' ');
     out.write_all(&(header.len() as u64).to_le_bytes())?;
     out.write_all(&header)?;
-    tensors.iter().try_for_each(|(_, _, bytes)| out.write_all(bytes))
+    tensors.iter().try_for_each(|(_, ty, bytes)| write_elements(out, ty.dtype(), bytes))
 }

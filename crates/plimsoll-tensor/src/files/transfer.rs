@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::cast::cast;
 use super::entry::Stored;
-use crate::{DType, Dims, Result};
+use crate::{DType, Dims, Error, Result, regroup};
 
 /// The stack buffer through which elements pass when they move or change type.
 const CHUNK_BYTES: usize = 16 << 10;
@@ -16,8 +16,12 @@ pub(super) fn transfer(
     dtype: DType,
     target: &mut [u8],
 ) -> Result<()> {
-    let from = stored.ty.dtype();
-    if from == dtype && !stored.column_major {
+    let from = if stored.holds(dtype) { dtype } else { stored.ty.dtype() };
+    if stored.is_opaque && from != dtype {
+        let message = format!("cannot cast to {dtype}: the file does not say what type it holds");
+        return Err(Error::invalid(message));
+    }
+    if from == dtype && !stored.column_major && !stored.is_packed {
         source.read_exact(target)?;
         normalize(stored, target);
         return Ok(());
@@ -28,7 +32,13 @@ pub(super) fn transfer(
     while left > 0 {
         let count = left.min(CHUNK_BYTES / from.width());
         let chunk = &mut chunk[..count * from.width()];
-        source.read_exact(chunk)?;
+        if stored.is_packed {
+            let packed = &mut [0; CHUNK_BYTES / 2][..(count * from.bits() as usize).div_ceil(8)];
+            source.read_exact(packed)?;
+            regroup(8, packed, from.bits(), chunk);
+        } else {
+            source.read_exact(chunk)?;
+        }
         normalize(stored, chunk);
         for element in chunk.chunks_exact(from.width()) {
             let slot = &mut target[next * dtype.width()..][..dtype.width()];

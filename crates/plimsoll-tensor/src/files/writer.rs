@@ -12,7 +12,8 @@ use crate::{DType, Error, Result};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// Any number of tensors, and metadata. It has no `c128`.
+    /// Any number of tensors, and metadata. It has no `c128`, no integer of under 8 bits, and only
+    /// some of the 8-bit floats.
     Safetensors,
     /// Any number of tensors. It has no `bf16`.
     Npz,

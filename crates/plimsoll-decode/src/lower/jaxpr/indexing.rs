@@ -72,11 +72,13 @@ impl Lowering {
                 return self.apply(BinaryOp::Complex, &parts);
             }
             _ if is_on_keys(node) => Number::Integer(0),
-            Some(Parameter::None) | None => match dtype.kind() {
+            Some(Parameter::None) | None => match dtype.compute_type().kind() {
                 Kind::Float(_) | Kind::Complex(_) => Number::Float(f64::NAN),
                 // JAX fills with the most negative integer, or failing that the largest.
                 Kind::Signed => identity(BinaryOp::Maximum, dtype),
-                Kind::Bool | Kind::Unsigned => identity(BinaryOp::Minimum, dtype),
+                Kind::Bool | Kind::Unsigned | Kind::StorageOnly(_) => {
+                    identity(BinaryOp::Minimum, dtype)
+                }
             },
             Some(_) => return Err(Error::invalid("`fill_value` must be a number")),
         };

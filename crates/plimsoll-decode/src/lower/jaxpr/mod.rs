@@ -15,7 +15,7 @@ mod threefry;
 use plimsoll_ir::ValueId;
 use plimsoll_tensor::{Error, Result};
 
-use super::{CALLBACK, COLLECTIVE, DECOMPOSITION, Ids, Lowering, one};
+use super::{COLLECTIVE, DECOMPOSITION, HOST_TRANSFER, Ids, Lowering, one};
 use crate::Node;
 use crate::jaxpr::callee;
 
@@ -107,8 +107,11 @@ impl Lowering {
             }
             "ppermute" | "pbroadcast" | "all_gather" | "all_to_all" | "reduce_scatter"
             | "axis_index" | "xla_pmap" => Err(Error::unsupported(COLLECTIVE)),
-            "debug_callback" | "debug_print" | "pure_callback" | "io_callback" | "infeed"
-            | "outfeed" => Err(Error::unsupported(CALLBACK)),
+            "pure_callback" => self.callback(node, None, false, operands),
+            "debug_callback" | "debug_print" | "io_callback" => {
+                self.callback(node, None, true, operands)
+            }
+            "infeed" | "outfeed" => Err(Error::unsupported(HOST_TRANSFER)),
             "qr"
             | "geqrf"
             | "geqp3"

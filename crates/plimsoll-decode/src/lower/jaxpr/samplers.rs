@@ -24,7 +24,7 @@ fn format_of(x: Term<'_>) -> FloatFormat {
     match x.dtype().kind() {
         Kind::Float(format) | Kind::Complex(format) => format,
         // The program is ill-typed, and the builder refuses the ops that follow.
-        Kind::Bool | Kind::Signed | Kind::Unsigned => FloatFormat::SINGLE,
+        Kind::Bool | Kind::Signed | Kind::Unsigned | Kind::StorageOnly(_) => FloatFormat::SINGLE,
     }
 }
 

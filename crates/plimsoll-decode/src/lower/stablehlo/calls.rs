@@ -5,7 +5,7 @@ use plimsoll_ir::{Op, RegionId, ValueId};
 use plimsoll_tensor::{DType, DYNAMIC, Error, ErrorKind, Result, TensorType};
 
 use super::{dynamic, dynamic_kind};
-use crate::lower::{CALLBACK, DECOMPOSITION, Ids, Lowering, MESH, result_types};
+use crate::lower::{DECOMPOSITION, Ids, Lowering, MESH, result_types};
 use crate::{Node, Parameters};
 
 /// How the targets begin that JAX calls only on a GPU or a TPU.
@@ -116,7 +116,7 @@ impl Lowering {
             return self.lapack(routine.get(1..).unwrap_or_default(), config, operands);
         }
         if target.starts_with("xla_") && target.contains("python") {
-            return Err(Error::unsupported(CALLBACK));
+            return self.python_call(target, node, config, operands);
         }
         if FOREIGN_TARGETS.iter().any(|prefix| target.starts_with(prefix)) {
             return Err(Error::unsupported(

@@ -14,7 +14,8 @@ use plimsoll_tensor::{Dims, Error, Result};
 
 use super::attributes::slice;
 use super::{
-    CALLBACK, COLLECTIVE, Ids, Lowering, elementwise_named, exactly, one, result_type, result_types,
+    COLLECTIVE, HOST_TRANSFER, Ids, Lowering, elementwise_named, exactly, one, result_type,
+    result_types,
 };
 use crate::Node;
 
@@ -110,7 +111,9 @@ impl Lowering {
             | "collective_permute"
             | "collective_broadcast"
             | "cross-replica-sum" => return Err(Error::unsupported(COLLECTIVE)),
-            "infeed" | "outfeed" | "send" | "recv" => return Err(Error::unsupported(CALLBACK)),
+            "infeed" | "outfeed" | "send" | "recv" => {
+                return Err(Error::unsupported(HOST_TRANSFER));
+            }
             "uniform_quantize" | "uniform_dequantize" => {
                 return Err(Error::unsupported("quantised types are not supported"));
             }

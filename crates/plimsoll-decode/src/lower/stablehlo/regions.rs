@@ -166,6 +166,9 @@ fn is_promotable(from: DType, to: DType) -> bool {
         Kind::Signed | Kind::Unsigned => to.is_integer(),
         Kind::Float(_) => to.is_float(),
         Kind::Complex(_) => to.is_complex(),
+        Kind::StorageOnly(_) => {
+            (to.is_integer(), to.is_float()) == (from.is_integer(), from.is_float())
+        }
     };
     is_same_sort && from.bits() <= to.bits()
 }

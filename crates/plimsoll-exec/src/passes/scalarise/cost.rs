@@ -71,7 +71,8 @@ fn of_op(op: Elementwise, dtype: DType) -> usize {
     use {BinaryOp::*, Elementwise::*, UnaryOp::*};
     let is_simple = match op {
         Select => true,
-        _ if dtype.is_complex() || dtype.is_narrow_float() => false,
+        _ if dtype.is_complex() || dtype.is_narrow_float() || dtype.is_storage_only() => false,
+        Convert(to) if to.is_storage_only() => false,
         Convert(to) if dtype.is_float() => to.is_float() && !to.is_narrow_float(),
         Convert(to) => !to.is_complex() && !to.is_narrow_float(),
         Binary(Power | Atan2 | Complex | NextAfter | Zeta | Polygamma | Remainder) => false,
