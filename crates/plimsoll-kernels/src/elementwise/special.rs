@@ -2,6 +2,8 @@
 
 use std::f64::consts::{FRAC_2_SQRT_PI, PI, TAU};
 
+use crate::math::ERF_INV_TERMS;
+
 /// The Bernoulli numbers B₂, B₄, …, of the asymptotic series below.
 const BERNOULLI: [f64; 10] = [
     1.0 / 6.0,
@@ -21,25 +23,13 @@ pub(super) fn logistic(x: f64) -> f64 {
     if x < -700.0 { x.exp() } else { (1.0 + (-x).exp()).recip() }
 }
 
-/// Giles's polynomials ("Approximating the erfinv function", 2010). XLA uses them too, so JAX's
-/// normal samples come out the same.
-#[expect(clippy::excessive_precision, reason = "the digits are those of the paper")]
 pub(super) fn erf_inv_single(x: f32) -> f32 {
-    #[rustfmt::skip]
-    const CENTRE: [f32; 9] = [
-        2.81022636e-08, 3.43273939e-07, -3.5233877e-06, -4.39150654e-06, 0.00021858087,
-        -0.00125372503, -0.00417768164, 0.246640727, 1.50140941,
-    ];
-    #[rustfmt::skip]
-    const TAIL: [f32; 9] = [
-        -0.000200214257, 0.000100950558, 0.00134934322, -0.00367342844, 0.00573950773,
-        -0.0076224613, 0.00943887047, 1.00167406, 2.83297682,
-    ];
+    let [centre, tail] = ERF_INV_TERMS;
     if x.abs() == 1.0 {
         return x * f32::INFINITY;
     }
     let w = -(-x * x).ln_1p();
-    let (coefficients, w) = if w < 5.0 { (CENTRE, w - 2.5) } else { (TAIL, w.sqrt() - 3.0) };
+    let (coefficients, w) = if w < 5.0 { (centre, w - 2.5) } else { (tail, w.sqrt() - 3.0) };
     coefficients.into_iter().fold(0.0, |sum, coefficient| sum * w + coefficient) * x
 }
 

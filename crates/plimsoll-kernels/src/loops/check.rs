@@ -7,11 +7,11 @@ use plimsoll_tensor::{DType, Error, Result};
 use super::compile::Register;
 use super::{Expr, Loop, Sink};
 
-/// Returns the type of each expression.
-pub(super) fn check(source: &Loop, bytes_of: &dyn Fn(usize) -> usize) -> Result<Vec<DType>> {
+pub(super) fn check(source: &Loop, bytes_of: &dyn Fn(usize) -> usize) -> Result<()> {
     require(!source.sinks.is_empty(), "it has no sink")?;
     let values = source.exprs.len() + source.sinks.len();
-    require(values <= Register::MAX.into(), "it has too many expressions")?;
+    // Legalising turns an expression into fewer than 16, any of which may need a register.
+    require(values <= usize::from(Register::MAX) / 16, "it has too many expressions")?;
     for access in source.accesses() {
         access.check_within(&source.shape, bytes_of(access.buffer))?;
     }
@@ -29,7 +29,7 @@ pub(super) fn check(source: &Loop, bytes_of: &dyn Fn(usize) -> usize) -> Result<
         require(is_alone, "two sinks write one buffer")?;
         check_sink(sink, &source.shape, &reduced)?;
     }
-    Ok(dtypes)
+    Ok(())
 }
 
 fn types(exprs: &[Expr]) -> Result<Vec<DType>> {

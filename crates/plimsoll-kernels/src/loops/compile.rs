@@ -1,31 +1,30 @@
 //! Turns a loop's expressions into instructions over tiles, and gives each value a register.
 
 use get_size2::GetSize;
-use plimsoll_ir::op::BinaryOp;
 use plimsoll_tensor::{DType, Result};
 use smallvec::{SmallVec, smallvec};
 
-use super::reduce::{ReduceArgs, tile_reducer};
+use super::legalise::Legal;
 use super::select::{Selected, select};
 use super::tiling::Tiling;
-use super::vector::VectorArgs;
-use super::{LANES, Loop};
+use super::vector::VectorOp;
+use super::{LANES, Loop, Reduction};
 use crate::elementwise::ElementKernel;
-use crate::isa::Compiled;
 use crate::isa::Isa;
-use crate::strided::copy::{BlockCopy, copier};
 
-/// A register's number. The first few hold one chunk each, for [`Bytecode::uniforms`], and the rest
-/// a tile.
+/// A register's number. The first few hold one chunk each, of a value that is *uniform*: one
+/// element throughout the loop. The rest hold a tile.
 pub(super) type Register = u16;
 
-#[derive(Debug, GetSize)]
+#[derive(Default)]
 pub(super) struct Bytecode {
-    /// Loads of one element, which are made once for all tiles, into the register of their
-    /// position.
-    pub(super) uniforms: Box<[MemoryOperand]>,
-    pub(super) instructions: Box<[Instruction]>,
-    /// How many hold a tile.
+    /// The uniform loads, each with its register.
+    pub(super) splats: Vec<(usize, Register)>,
+    /// What makes the other uniform values, once for all tiles.
+    pub(super) prologue: Vec<Instruction>,
+    pub(super) body: Vec<Instruction>,
+    /// How many registers hold a chunk, and how many a tile.
+    pub(super) uniforms: usize,
     pub(super) registers: usize,
     /// The bytes of the widest element.
     pub(super) widest: usize,
@@ -33,101 +32,88 @@ pub(super) struct Bytecode {
     pub(super) cycles_per_chunk: usize,
     /// One for the slowest data, by which it is polled.
     pub(super) most_cycles_per_chunk: usize,
-    /// For each access, the last instruction that reads it, or the first that may write it.
-    times: Box<[AccessTime]>,
+    /// One for each access.
+    pub(super) times: Vec<AccessTime>,
 }
 
-/// An access, and how its elements are moved.
-#[derive(Debug, GetSize)]
-pub(super) struct MemoryOperand {
-    pub(super) access: usize,
-    pub(super) width: usize,
-    pub(super) copier: Compiled<BlockCopy>,
-}
-
-#[derive(Debug, GetSize)]
 pub(super) enum Instruction {
-    /// Points a register at the tile of an access, or copies the tile there if its elements are not
-    /// neighbours. With `materialize`, an element that a row repeats is written out in full.
+    /// Makes a register hold the tile of an access. With `materialize`, an element that a row
+    /// repeats is written out in full.
     Load {
-        from: MemoryOperand,
+        access: usize,
         to: Register,
         materialize: bool,
     },
-    /// Writes straight to the access `store`, when the tile allows it.
-    Vector {
-        function: Compiled<VectorArgs>,
+    /// As [`Selected::Apply`]. It writes straight to the access `store`, when the tile allows it.
+    Apply {
+        vector: Option<VectorOp>,
+        general: Option<General>,
         inputs: [Register; 4],
         to: Register,
         width: u8,
         store: Option<u16>,
     },
-    /// An op that has no vector instruction.
-    General {
-        kernel: ElementKernel,
-        inputs: SmallVec<[(Register, u8); 3]>,
-        to: Register,
-        width: u8,
-    },
     Store {
         from: Register,
-        to: MemoryOperand,
+        access: usize,
     },
+    /// `elements` is the size of the whole result.
     Reduce {
         from: Register,
-        to: MemoryOperand,
-        function: Compiled<ReduceArgs>,
-        initial: u64,
-        /// Of the whole result.
+        access: usize,
+        reduction: Reduction,
         elements: usize,
-        /// Whether it adds floats, and so needs subtotals if it is long.
-        is_inexact: bool,
     },
     /// A load and its store, with no register between them.
     Move {
         from: usize,
-        to: MemoryOperand,
+        access: usize,
     },
 }
 
-/// When an access is used within a tile, by the index of an instruction.
+/// A general kernel, and the elements that it takes and gives.
 #[derive(Clone, Copy, Debug, GetSize)]
-enum AccessTime {
-    LastRead { at: usize, width: usize },
-    FirstWrite { at: usize, width: usize },
+pub(super) struct General {
+    pub(super) kernel: ElementKernel,
+    pub(super) arity: u8,
+    /// One that has fewer than three operands repeats its last.
+    pub(super) widths: [u8; 3],
+    pub(super) result: DType,
+}
+
+/// The last instruction that reads an access within a tile, or the first that may write it.
+#[derive(Clone, Copy, Debug, GetSize)]
+pub(super) enum AccessTime {
+    LastRead(u32),
+    FirstWrite(u32),
     Never,
 }
 
 impl Bytecode {
-    pub(super) fn new(source: &Loop, dtypes: &[DType], tiling: &Tiling, isa: Isa) -> Result<Self> {
-        let selected = select(source, isa)?;
-        let widths = dtypes.iter().map(|dtype| dtype.width()).collect();
-        let mut emitter = Emitter::new(source, tiling, isa, &selected, widths);
+    pub(super) fn new(source: &Loop, tiling: &Tiling, isa: Isa) -> Result<Self> {
+        let legal = Legal::new(source, isa);
+        let selected = select(&legal, tiling, isa)?;
+        let mut emitter = Emitter::new(source, &legal, tiling, &selected);
         for (index, selected) in selected.into_iter().enumerate() {
-            emitter.expression(index, selected);
+            if let Selected::Apply { vector, general, operands } = selected {
+                emitter.apply(index, vector, general, &operands);
+            }
+            emitter.sinks(index);
         }
-        Ok(emitter.finish())
+        Ok(emitter.code)
     }
 
     /// The elements of a tile. The registers then take 20 KiB, or for a large loop about 32, and so
-    /// stay in the first cache. Tiles of under 256 would spend too much of their time on dispatch.
+    /// stay in the first cache. Tiles of under 128 would spend too much of their time on dispatch.
     pub(super) fn tile_capacity(&self) -> usize {
         match self.registers * self.widest {
             0 => 4096,
+            // These have no sum of floats, whose chains a larger tile would lengthen.
+            1..=10 if self.widest < 4 => 2048,
             1..=20 => 1024,
             21..=64 => 512,
-            _ => 256,
-        }
-    }
-
-    /// Whether each tile of `read` is finished with before any of that tile of `written` is stored.
-    pub(super) fn may_overwrite(&self, read: usize, written: usize) -> bool {
-        match (self.times.get(read), self.times.get(written)) {
-            (
-                Some(&AccessTime::LastRead { at, width }),
-                Some(&AccessTime::FirstWrite { at: then, width: same }),
-            ) => at <= then && width == same,
-            _ => false,
+            65..=128 => 256,
+            _ => 128,
         }
     }
 }
@@ -135,11 +121,10 @@ impl Bytecode {
 /// What is known of an expression while instructions are emitted.
 #[derive(Clone, Default)]
 struct Value {
-    width: usize,
     readers_left: usize,
     /// Whether a reader needs every element of it in memory.
     materialize: bool,
-    /// The access, while it is a load that is yet to be emitted or that is read in place.
+    /// The access, if it is a load.
     load: Option<usize>,
     register: Option<Register>,
 }
@@ -151,135 +136,136 @@ const GENERAL_CYCLES: usize = 100;
 /// one is free again as soon as its value's last reader has been emitted.
 struct Emitter<'a> {
     source: &'a Loop,
+    legal: &'a Legal,
     tiling: &'a Tiling,
-    isa: Isa,
     values: Vec<Value>,
-    first_sink: usize,
-    uniforms: Vec<MemoryOperand>,
-    instructions: Vec<Instruction>,
-    times: Vec<AccessTime>,
     free: Vec<Register>,
-    registers: usize,
-    cycles: usize,
+    code: Bytecode,
 }
 
 impl<'a> Emitter<'a> {
-    fn new(
-        source: &'a Loop,
-        tiling: &'a Tiling,
-        isa: Isa,
-        selected: &[Selected],
-        widths: Vec<usize>,
-    ) -> Self {
-        let mut values: Vec<_> =
-            widths.into_iter().map(|width| Value { width, ..Value::default() }).collect();
+    fn new(source: &'a Loop, legal: &'a Legal, tiling: &'a Tiling, selected: &[Selected]) -> Self {
+        let mut values = vec![Value::default(); selected.len()];
         for choice in selected {
             for &operand in choice.operands() {
                 values[operand].readers_left += 1;
-                values[operand].materialize |= matches!(choice, Selected::General(..));
+                values[operand].materialize |=
+                    matches!(choice, Selected::Apply { vector: None, .. });
             }
         }
-        for sink in source.sinks.iter().filter(|sink| sink.reduction.is_some()) {
-            values[sink.value].materialize = true;
+        let mut code = Bytecode {
+            body: Vec::with_capacity(selected.len() + source.sinks.len()),
+            widest: legal.dtypes.iter().map(|dtype| dtype.width()).max().unwrap_or(1),
+            times: vec![AccessTime::Never; tiling.widths.len()],
+            ..Bytecode::default()
+        };
+        for (sink, &value) in source.sinks.iter().zip(&legal.sunk) {
+            // A load that is only stored is moved, and needs no register.
+            let is_load = matches!(selected[value], Selected::Load { .. });
+            values[value].materialize |= sink.reduction.is_some() || !is_load;
         }
-        let mut uniforms = Vec::new();
-        for (value, choice) in values.iter_mut().zip(selected) {
-            let &Selected::Load { access } = choice else { continue };
-            value.load = Some(access);
-            if tiling.is_uniform(access) && !value.materialize && value.readers_left > 0 {
-                value.register = Some(uniforms.len() as Register);
-                uniforms.push(MemoryOperand {
-                    access,
-                    width: value.width,
-                    copier: copier(isa, value.width),
-                });
+        for (index, choice) in selected.iter().enumerate() {
+            let is_uniform = match *choice {
+                Selected::Load { access } => {
+                    values[index].load = Some(access);
+                    tiling.is_uniform(access)
+                }
+                Selected::Apply { general: None, ref operands, .. } => {
+                    operands.iter().all(|&operand| values[operand].register.is_some())
+                }
+                Selected::Apply { .. } | Selected::Absorbed => false,
+            };
+            let value = &mut values[index];
+            if is_uniform && !value.materialize && value.readers_left > 0 {
+                let register = *value.register.insert(code.uniforms as Register);
+                code.splats.extend(value.load.map(|access| (access, register)));
+                code.uniforms += 1;
             }
         }
-        let first_sink = source.loads().count();
-        let times = vec![AccessTime::Never; first_sink + source.sinks.len()];
-        let (instructions, free) = (Vec::new(), Vec::new());
-        Self {
-            source,
-            tiling,
-            isa,
-            values,
-            first_sink,
-            uniforms,
-            instructions,
-            times,
-            free,
-            registers: 0,
-            cycles: 0,
-        }
+        legal.sunk.iter().for_each(|&value| values[value].readers_left += 1);
+        Self { source, legal, tiling, values, free: Vec::new(), code }
     }
 
-    fn expression(&mut self, index: usize, selected: Selected) {
-        let (source, first_sink) = (self.source, self.first_sink);
-        let sinks = source.sinks.iter().zip(first_sink..).filter(|(sink, _)| sink.value == index);
-        self.values[index].readers_left += sinks.clone().count();
-        let (width, at) = (self.values[index].width, selected.operands().len());
-        let mut written_at = None;
-        match selected {
-            Selected::Absorbed | Selected::Load { .. } => {}
-            Selected::Vector((function, cycles), operands) => {
-                let registers = self.read(&operands);
-                let inputs = std::array::from_fn(|position| registers[position.min(at - 1)]);
-                // The result may reuse the register of an operand that dies here, unless they
-                // differ in width, when it would overtake the operand, or that is a load, whose
-                // rows may be laid out otherwise. So those are released only after the result has
-                // its own.
-                let alike = |this: &Self, operand: usize| this.values[operand].width == width;
-                let (early, late): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
-                    operands.iter().copied().partition(|&operand| {
-                        alike(self, operand) && self.values[operand].load.is_none()
-                    });
-                self.release(&early);
-                let to = self.define(index);
-                self.release(&late);
-                let direct = sinks.clone().find(|(sink, access)| {
-                    sink.reduction.is_none() && self.tiling.strides(*access)[1] == 1
-                });
-                written_at = direct.map(|(_, access)| (access, self.instructions.len()));
-                let store = direct.map(|(_, access)| access as u16);
-                self.emit(
-                    Instruction::Vector { function, inputs, to, width: width as u8, store },
-                    cycles,
-                );
-            }
-            Selected::General(kernel, operands) => {
-                let registers = self.read(&operands);
-                let widths = operands.iter().map(|&operand| self.values[operand].width as u8);
-                let inputs = registers.into_iter().zip(widths).collect();
-                let to = self.define(index);
-                self.release(&operands);
-                self.emit(
-                    Instruction::General { kernel, inputs, to, width: width as u8 },
-                    GENERAL_CYCLES,
-                );
-            }
+    /// The accesses that `index` goes to, each with its reduction.
+    fn sinks_of(&self, index: usize) -> impl Iterator<Item = (usize, Option<Reduction>)> + use<'a> {
+        let first = self.tiling.widths.len() - self.source.sinks.len();
+        let sinks = self.legal.sunk.iter().zip(&self.source.sinks).zip(first..);
+        sinks
+            .filter(move |((value, _), _)| **value == index)
+            .map(|((_, sink), at)| (at, sink.reduction))
+    }
+
+    fn width(&self, index: usize) -> u8 {
+        self.legal.dtypes[index].width() as u8
+    }
+
+    fn apply(
+        &mut self,
+        index: usize,
+        vector: Option<VectorOp>,
+        kernel: Option<ElementKernel>,
+        operands: &[usize],
+    ) {
+        let (registers, width, last) = (self.read(operands), self.width(index), operands.len() - 1);
+        let inputs = std::array::from_fn(|position| registers[position.min(last)]);
+        if let Some(to) = self.values[index].register {
+            let uniform =
+                Instruction::Apply { vector, general: None, inputs, to, width, store: None };
+            return self.code.prologue.push(uniform);
         }
-        for (sink, access) in sinks {
-            let to = self.memory(access, width);
-            let instruction = match (sink.reduction, self.values[index].load) {
-                (Some(reduction), _) => Instruction::Reduce {
-                    from: self.read(&[index])[0],
-                    to,
-                    function: tile_reducer(self.isa, reduction.op, reduction.dtype)
-                        .expect("`Reduction::new` checked"),
-                    initial: reduction.initial,
-                    is_inexact: reduction.op == BinaryOp::Add && reduction.dtype.is_float(),
-                    elements: sink.to.layout.distinct(&source.shape),
-                },
+        let general = kernel.map(|kernel| General {
+            kernel,
+            arity: operands.len() as u8,
+            widths: std::array::from_fn(|position| self.width(operands[position.min(last)])),
+            result: self.legal.dtypes[index],
+        });
+        // The result may reuse the register of an operand that dies here, unless they differ in
+        // width, when it would overtake the operand, or that is a load, whose rows may be laid out
+        // otherwise. A general kernel's result is apart from all its operands.
+        let (early, late): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
+            operands.iter().copied().partition(|&operand| {
+                general.is_none()
+                    && self.width(operand) == width
+                    && self.values[operand].load.is_none()
+            });
+        self.release(&early);
+        let to = self.define(index);
+        self.release(&late);
+        let direct = self.sinks_of(index).find(|&(access, reduction)| {
+            general.is_none() && reduction.is_none() && self.tiling.strides(access)[1] == 1
+        });
+        if let Some((access, _)) = direct {
+            self.code.times[access] = AccessTime::FirstWrite(self.now());
+        }
+        let store = direct.map(|(access, _)| access as u16);
+        self.code.most_cycles_per_chunk += kernel.map_or(0, |kernel| 2 * LANES * kernel.cost());
+        let cycles = vector.map_or(GENERAL_CYCLES, |vector| vector.cycles.into());
+        self.emit(Instruction::Apply { vector, general, inputs, to, width, store }, cycles);
+    }
+
+    /// Stores and reduces a value that has just been computed.
+    fn sinks(&mut self, index: usize) {
+        for (access, reduction) in self.sinks_of(index) {
+            let instruction = match (reduction, self.values[index].load) {
+                (Some(reduction), _) => {
+                    let sink = self.source.accesses().nth(access).expect("it was just listed");
+                    let elements = sink.layout.distinct(&self.source.shape);
+                    Instruction::Reduce {
+                        from: self.read(&[index])[0],
+                        access,
+                        reduction,
+                        elements,
+                    }
+                }
                 (None, Some(from)) => {
-                    self.times[from] =
-                        AccessTime::LastRead { at: self.instructions.len() + 1, width };
-                    Instruction::Move { from, to }
+                    self.code.times[from] = AccessTime::LastRead(self.now() + 1);
+                    Instruction::Move { from, access }
                 }
                 (None, None) => {
-                    let early = written_at.filter(|&(direct, _)| direct == access);
-                    let at = early.map_or(self.instructions.len(), |(_, at)| at);
-                    self.times[access] = AccessTime::FirstWrite { at, width };
-                    Instruction::Store { from: self.read(&[index])[0], to }
+                    if matches!(self.code.times[access], AccessTime::Never) {
+                        self.code.times[access] = AccessTime::FirstWrite(self.now());
+                    }
+                    Instruction::Store { from: self.read(&[index])[0], access }
                 }
             };
             self.release(&[index]);
@@ -292,17 +278,20 @@ impl<'a> Emitter<'a> {
     fn read(&mut self, operands: &[usize]) -> SmallVec<[Register; 4]> {
         let mut registers = smallvec![];
         for &operand in operands {
-            let Value { width, materialize, load, register, .. } = self.values[operand];
+            let Value { materialize, load, register, .. } = self.values[operand];
             registers.push(register.unwrap_or_else(|| {
                 let access = load.expect("only a load is read before it is emitted");
-                let (from, to) = (self.memory(access, width), self.define(operand));
-                self.emit(Instruction::Load { from, to, materialize }, self.moving_cycles(access));
+                let to = self.define(operand);
+                self.emit(
+                    Instruction::Load { access, to, materialize },
+                    self.moving_cycles(access),
+                );
                 to
             }));
         }
         for &operand in operands {
-            if let Value { load: Some(access), width, .. } = self.values[operand] {
-                self.times[access] = AccessTime::LastRead { at: self.instructions.len(), width };
+            if let Some(access) = self.values[operand].load {
+                self.code.times[access] = AccessTime::LastRead(self.now());
             }
         }
         registers
@@ -310,8 +299,8 @@ impl<'a> Emitter<'a> {
 
     fn define(&mut self, index: usize) -> Register {
         let register = self.free.pop().unwrap_or_else(|| {
-            self.registers += 1;
-            (self.uniforms.len() + self.registers - 1) as Register
+            self.code.registers += 1;
+            (self.code.uniforms + self.code.registers - 1) as Register
         });
         *self.values[index].register.insert(register)
     }
@@ -320,15 +309,11 @@ impl<'a> Emitter<'a> {
         for &operand in operands {
             let value = &mut self.values[operand];
             value.readers_left -= 1;
-            let is_register = |&register: &Register| usize::from(register) >= self.uniforms.len();
+            let holds_tile = |&register: &Register| usize::from(register) >= self.code.uniforms;
             self.free.extend(
-                value.register.filter(|register| value.readers_left == 0 && is_register(register)),
+                value.register.filter(|register| value.readers_left == 0 && holds_tile(register)),
             );
         }
-    }
-
-    fn memory(&self, access: usize, width: usize) -> MemoryOperand {
-        MemoryOperand { access, width, copier: copier(self.isa, width) }
     }
 
     /// For a chunk that is broadcast, contiguous, or moved an element at a time.
@@ -340,25 +325,15 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn emit(&mut self, instruction: Instruction, cycles: usize) {
-        self.instructions.push(instruction);
-        self.cycles += cycles;
+    /// The number of the next instruction.
+    fn now(&self) -> u32 {
+        self.code.body.len() as u32
     }
 
-    fn finish(self) -> Bytecode {
-        let extra = |instruction: &Instruction| match instruction {
-            Instruction::General { kernel, .. } => 2 * LANES * kernel.cost(),
-            // Any access may miss the caches.
-            _ => LANES,
-        };
-        Bytecode {
-            most_cycles_per_chunk: self.cycles + self.instructions.iter().map(extra).sum::<usize>(),
-            uniforms: self.uniforms.into(),
-            instructions: self.instructions.into(),
-            registers: self.registers,
-            widest: self.values.iter().map(|value| value.width).max().unwrap_or(1),
-            cycles_per_chunk: self.cycles,
-            times: self.times.into(),
-        }
+    fn emit(&mut self, instruction: Instruction, cycles: usize) {
+        self.code.body.push(instruction);
+        self.code.cycles_per_chunk += cycles;
+        // Any access may miss the caches.
+        self.code.most_cycles_per_chunk += cycles + LANES;
     }
 }

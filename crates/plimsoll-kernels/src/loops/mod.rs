@@ -1,11 +1,11 @@
 //! Fused loops: elementwise ops, strided moves and reductions in one pass over memory.
 //!
 //! A [`Loop`] says what to compute. [`check`] refuses one that is ill formed, [`tiling`] cuts its
-//! index space into tiles that fit the first cache, [`select`] and [`compile`] turn its expressions
-//! into bytecode over whole tiles, and [`run`] interprets that. A *register* holds a tile of one
-//! value, and each instruction is a vector loop over the tile's *chunks* of 16 elements. So
-//! dispatch is paid once for about a thousand elements, and no value between two ops reaches
-//! memory.
+//! index space into tiles that fit the first cache, [`legalise`], [`select`] and [`compile`] turn
+//! its expressions into bytecode over whole tiles, [`link`] gives that its addresses, and [`run`]
+//! interprets it. A *register* holds a tile of one value, and each instruction is a vector loop
+//! over the tile's *chunks* of 16 elements. So dispatch is paid once for about a thousand elements,
+//! and no value between two ops reaches memory.
 //!
 //! The middle of a softmax, `e = exp(x - max)` with `sum(e)`, becomes this for each tile:
 //!
@@ -22,6 +22,8 @@
 
 mod check;
 mod compile;
+mod legalise;
+mod link;
 mod reduce;
 mod run;
 mod select;
@@ -33,9 +35,10 @@ use plimsoll_ir::op::{BinaryOp, Elementwise};
 use plimsoll_tensor::{DType, Dims, Result};
 use smallvec::SmallVec;
 
-use self::compile::Bytecode;
+use self::compile::{AccessTime, Bytecode};
+use self::link::Linked;
 use self::tiling::Tiling;
-use crate::isa::Isa;
+use crate::isa::{Compiled, Isa};
 use crate::strided::Access;
 use crate::strided::threads::task_count;
 
@@ -109,6 +112,15 @@ impl Reduction {
     /// The op that combines two elements.
     pub fn op(&self) -> BinaryOp {
         self.op
+    }
+
+    /// Whether the order of its terms changes their rounding, so that a long one needs subtotals.
+    fn is_inexact(&self) -> bool {
+        self.op == BinaryOp::Add && self.dtype.real_part().is_float()
+    }
+
+    fn function(&self, isa: Isa) -> Compiled<reduce::ReduceArgs> {
+        reduce::tile_reducer(isa, self.op, self.dtype).expect("`new` checked")
     }
 }
 
@@ -197,7 +209,11 @@ impl Expr {
 #[derive(Debug, GetSize)]
 pub struct Fused {
     tiling: Tiling,
-    bytecode: Bytecode,
+    code: Linked,
+    /// One for each access.
+    times: Box<[AccessTime]>,
+    /// What a tile of the slowest data takes, by which the loop is polled.
+    tile_cycles: usize,
     threads: usize,
     tasks: usize,
 }
@@ -223,13 +239,22 @@ impl Fused {
         isa: Isa,
         threads: usize,
     ) -> Result<Self> {
-        let dtypes = check::check(source, bytes_of)?;
+        check::check(source, bytes_of)?;
         let mut tiling = Tiling::new(source);
-        let bytecode = Bytecode::new(source, &dtypes, &tiling, isa)?;
+        let bytecode = Bytecode::new(source, &tiling, isa)?;
         let cycles = (source.elements() / LANES).saturating_mul(bytecode.cycles_per_chunk);
-        tiling.cut(bytecode.tile_capacity(), cycles);
-        let tasks = task_count(cycles, tiling.jobs(), threads);
-        let fused = Self { tiling, bytecode, threads: if tasks == 1 { 1 } else { threads }, tasks };
+        tiling.cut(bytecode.tile_capacity(), bytecode.body.len(), cycles);
+        let (tasks, [rows, columns]) =
+            (task_count(cycles, tiling.jobs(), threads), tiling.tile_shape());
+        let fused = Self {
+            code: Linked::new(&bytecode, &tiling, isa),
+            tiling,
+            // Even a tile of one element pays for dispatch, as if it had a few more chunks.
+            tile_cycles: (rows * columns / LANES + 4) * bytecode.most_cycles_per_chunk,
+            times: bytecode.times.into(),
+            threads: if tasks == 1 { 1 } else { threads },
+            tasks,
+        };
         for (sink, written) in source.sinks.iter().zip(source.loads().count()..) {
             for (read, load) in source.loads().enumerate() {
                 let is_safe = load.buffer != sink.to.buffer || fused.may_overwrite(read, written);
@@ -241,11 +266,17 @@ impl Fused {
 
     /// The size of the last span.
     pub fn scratch_bytes(&self) -> usize {
-        self.threads * self.worker_bytes() + self.partial_bytes()
+        self.threads * self.code.worker_bytes + self.code.partial_bytes
     }
 
     /// Whether the sink at span `written` may have the address of the load at span `read`.
     pub fn may_overwrite(&self, read: usize, written: usize) -> bool {
-        self.bytecode.may_overwrite(read, written) && self.tiling.walk_together(read, written)
+        // Each tile of the one must be finished with before any of that tile of the other is stored.
+        match (self.times.get(read), self.times.get(written)) {
+            (Some(AccessTime::LastRead(at)), Some(AccessTime::FirstWrite(then))) => {
+                at <= then && self.tiling.walk_together(read, written)
+            }
+            _ => false,
+        }
     }
 }

@@ -1,9 +1,10 @@
 //! Reduces one tile into a reduction's result.
 
+use std::hint::black_box;
 use std::marker::PhantomData;
 
 use plimsoll_ir::op::BinaryOp;
-use plimsoll_tensor::DType;
+use plimsoll_tensor::{Complex32, DType};
 
 use super::LANES;
 use crate::accumulator::SHORT_SUM;
@@ -62,16 +63,33 @@ pub(super) fn tile_reducer(isa: Isa, op: BinaryOp, dtype: DType) -> Option<Compi
             isa.$compile::<ReduceTile<Op>>()
         }};
     }
+    // As `larger` and `smaller`, but any NaN gives all ones, which makes a shorter chain of ops.
+    macro_rules! extreme {
+        ($compile:ident, $ty:ty, $identity:ident, $beats:tt, $join:tt) => {
+            reducer!($compile, true, $ty, <$ty>::$identity, |a, b| {
+                let (first, second) = (if a $beats b { a } else { b }, if b $beats a { b } else { a });
+                let nan = if a.is_nan() | b.is_nan() { !0 } else { 0 };
+                <$ty>::from_bits(first.to_bits() $join second.to_bits() | nan)
+            })
+        };
+    }
     use {BinaryOp::*, DType::*};
     Some(match (op, dtype) {
         (Add, F32) => reducer!(compile, false, f32, -0.0, |a, b| a + b),
-        (Maximum, F32) => reducer!(compile, true, f32, f32::NEG_INFINITY, |a, b| a.larger(b)),
-        (Minimum, F32) => reducer!(compile_256, true, f32, f32::INFINITY, |a, b| a.smaller(b)),
+        (Maximum, F32) => extreme!(compile, f32, NEG_INFINITY, >, &),
+        (Minimum, F32) => extreme!(compile_256, f32, INFINITY, <, |),
         (Add, F64) => reducer!(compile_256, false, f64, -0.0, |a, b| a + b),
-        (Maximum, F64) => reducer!(compile_256, true, f64, f64::NEG_INFINITY, |a, b| a.larger(b)),
+        (Maximum, F64) => extreme!(compile_256, f64, NEG_INFINITY, >, &),
+        (Minimum, F64) => extreme!(compile_256, f64, INFINITY, <, |),
+        (Add, C64) => {
+            reducer!(compile_256, false, Complex32, Complex32::new(-0.0, -0.0), |a, b| a + b)
+        }
         (Add, I32 | U32) => reducer!(compile_256, false, u32, 0, |a, b| a.wrapping_add(b)),
         (Maximum, I32) => reducer!(compile_256, false, i32, i32::MIN, |a, b| a.max(b)),
         (Minimum, I32) => reducer!(compile_256, false, i32, i32::MAX, |a, b| a.min(b)),
+        (Add, I64 | U64) => reducer!(compile_256, false, u64, 0, |a, b| a.wrapping_add(b)),
+        (Maximum, I64) => reducer!(compile_256, false, i64, i64::MIN, |a, b| a.max(b)),
+        (Minimum, I64) => reducer!(compile_256, false, i64, i64::MAX, |a, b| a.min(b)),
         (Or, Bool) => reducer!(compile_256, false, u8, 0, |a, b| (a | b).min(1)),
         (And, Bool) => reducer!(compile_256, false, u8, 1, |a, b| a.min(b).min(1)),
         _ => return None,
@@ -158,20 +176,29 @@ impl<O: Operator> ReduceTile<O> {
         totals
     }
 
-    /// Reduces a contiguous run into `total`: in 32 lanes, which are then halved down to one, and
-    /// what is left over in index order.
+    /// Reduces a contiguous run into `total`: in 32 lanes and then in 8, which are halved down to
+    /// one, and what is left over in index order.
     ///
     /// # Safety
     /// `len` elements are readable.
     #[inline(always)]
     unsafe fn across(mut total: O::Element, from: *const O::Element, len: usize) -> O::Element {
         const WIDE: usize = 2 * LANES;
-        let whole = len / WIDE * WIDE;
+        let (mut done, whole) = (len / WIDE * WIDE, len / 8 * 8);
         if whole > 0 {
-            let wide = Self::down::<WIDE>(from, WIDE as isize, len / WIDE);
-            // Hidden from the optimiser, which would otherwise split the loop above into scalars.
-            let wide = std::hint::black_box(wide);
-            let eight = Self::down::<8>(wide.as_ptr(), 8, WIDE / 8);
+            // Hidden from the optimiser, which would otherwise split these loops into scalars.
+            let mut eight = [O::IDENTITY; 8];
+            if done > 0 {
+                let wide = black_box(Self::down::<WIDE>(from, WIDE as isize, len / WIDE));
+                eight = Self::down::<8>(wide.as_ptr(), 8, WIDE / 8);
+            }
+            while done < whole {
+                eight =
+                    Self::combine(eight, from.add(done).cast::<[O::Element; 8]>().read_unaligned());
+                done += 8;
+                keep_as_written();
+            }
+            let eight = black_box(eight);
             let four = Self::down::<4>(eight.as_ptr(), 4, 2);
             let two = Self::down::<2>(four.as_ptr(), 2, 2);
             total = O::apply(total, O::apply(two[0], two[1]));

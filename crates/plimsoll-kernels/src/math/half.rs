@@ -19,9 +19,15 @@ pub(crate) fn widen_bf16(bits: u16) -> f32 {
 
 #[inline(always)]
 pub(crate) fn round_to_bf16(x: f32) -> u16 {
+    (nearest_bf16(x).to_bits() >> 16) as u16
+}
+
+/// The same, left in an `f32`.
+#[inline(always)]
+pub(crate) fn nearest_bf16(x: f32) -> f32 {
     let bits = x.to_bits();
     let nearest_even = bits.wrapping_add(0x7FFF + (bits >> 16 & 1));
-    (select(x.is_nan(), bits | 0x40_0000, nearest_even) >> 16) as u16
+    f32::from_bits(select(x.is_nan(), bits | 0x40_0000, nearest_even) & 0xFFFF_0000)
 }
 
 #[inline(always)]

@@ -3,15 +3,22 @@
 //! Each is within 3 units in the last place over all of `f32`, which the executor's tests sample.
 //! The polynomials for `exp`, `log`, `sin` and `cos` have Cephes' coefficients, and those for
 //! `erf` Norbert Juffa's.
+//!
+//! A function that is said to *decline* some operands gives NaN for them, and a fused loop then
+//! asks the general kernel. So huge angles, infinities and the like cost the usual lanes nothing,
+//! and get the C library's answers. Such functions need a target with FMA.
 #![allow(clippy::excessive_precision, reason = "coefficients are quoted as published")]
 
+pub(crate) mod angle;
+pub(crate) mod complex;
 pub(crate) mod double;
 mod half;
+pub(crate) mod power;
 
-use std::f32::consts::{FRAC_1_SQRT_2, LOG2_E};
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_2_PI, FRAC_PI_2, LOG2_E};
 use std::hint::select_unpredictable as select;
 
-pub(crate) use self::half::{round_to_bf16, round_to_f16, widen_bf16, widen_f16};
+pub(crate) use self::half::{nearest_bf16, round_to_bf16, round_to_f16, widen_bf16, widen_f16};
 use crate::isa::Target;
 
 /// 1.5 · 2²³. Floats of this size are one apart, so adding it to a smaller number rounds that to an
@@ -129,24 +136,47 @@ pub(crate) fn log1p<S: Target>(x: f32) -> f32 {
     select(sum == 1.0, x, log::<S>(sum) + select(lost.is_nan(), 0.0, lost))
 }
 
-/// Beyond this, [`sine`] does not hold enough of π.
-pub(crate) const SINE_RANGE: f32 = 1.0e6;
-
-/// `sin(x + quarter_turns · π/2)`. Whole quarter turns are taken from `x` in `f64`. Their count
-/// picks the polynomial, sine's or cosine's, by its low bit, and the sign by the next.
+/// `sin(x)`, or with `quarter_turns` of 1 `cos(x)`. Whole quarter turns are taken from `|x|`. Their
+/// count picks the polynomial, sine's or cosine's, by its low bit, and the sign by the next.
+///
+/// Declines from 2¹⁸, where an `f32` counts the turns too roughly.
 #[inline(always)]
 pub(crate) fn sine<S: Target>(x: f32, quarter_turns: u32) -> f32 {
-    const ROUNDER: f64 = 6_755_399_441_055_744.0;
-    const HALF_PI: [f64; 2] = [1.570_796_326_734_125_6, 6.077_100_506_506_192e-11];
-    let shifted = f64::from(x) * std::f64::consts::FRAC_2_PI + ROUNDER;
+    const HALF_PI: [f32; 3] = [FRAC_PI_2, -4.371_138_8e-8, -1.715_124_5e-15];
+    let shifted = fma::<S>(x.abs(), FRAC_2_PI, ROUNDER);
     let turns = shifted - ROUNDER;
-    let r = (f64::from(x) - turns * HALF_PI[0] - turns * HALF_PI[1]) as f32;
+    let r = fma::<S>(turns, -HALF_PI[0], x.abs());
+    let r = fma::<S>(turns, -HALF_PI[2], fma::<S>(turns, -HALF_PI[1], r));
     let z = r * r;
     let odd = polynomial::<S, 3>(z, [-1.9515295891e-4, 8.3321608736e-3, -1.6666654611e-1]);
     let even = [2.443315711809948e-5, -1.388731625493765e-3, 4.166664568298827e-2, -0.5, 1.0];
-    let quadrant = (shifted.to_bits() as u32).wrapping_add(quarter_turns);
+    let quadrant = shifted.to_bits().wrapping_add(quarter_turns);
     let value = select(quadrant & 1 == 0, r * fma::<S>(odd, z, 1.0), polynomial::<S, 5>(z, even));
-    f32::from_bits(value.to_bits() ^ (quadrant & 2) << 30)
+    let sign = quadrant << 30 ^ if quarter_turns == 0 { x.to_bits() } else { 0 };
+    select(x.abs() < 262_144.0, f32::from_bits(value.to_bits() ^ sign & 1 << 31), f32::NAN)
+}
+
+/// Giles's polynomials ("Approximating the erfinv function", 2010). XLA uses them too, so JAX's
+/// normal samples come out the same.
+#[rustfmt::skip]
+pub(crate) const ERF_INV_TERMS: [[f32; 9]; 2] = [
+    [
+        2.81022636e-08, 3.43273939e-07, -3.5233877e-06, -4.39150654e-06, 0.00021858087,
+        -0.00125372503, -0.00417768164, 0.246640727, 1.50140941,
+    ],
+    [
+        -0.000200214257, 0.000100950558, 0.00134934322, -0.00367342844, 0.00573950773,
+        -0.0076224613, 0.00943887047, 1.00167406, 2.83297682,
+    ],
+];
+
+/// Declines ±1.
+#[inline(always)]
+pub(crate) fn erf_inv<S: Target>(x: f32) -> f32 {
+    let w = -log1p::<S>(-x * x);
+    let centre = polynomial::<S, 9>(w - 2.5, ERF_INV_TERMS[0]);
+    let tail = polynomial::<S, 9>(w.sqrt() - 3.0, ERF_INV_TERMS[1]);
+    select(x.abs() < 1.0, select(w < 5.0, centre, tail) * x, f32::NAN)
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::isa::{Compiled, Isa, SimdFunction, Target};
+use crate::isa::{Compiled, Isa, SimdFunction, Target, keep_as_written};
 
 /// A block's first element, and the elements from one row, and one column, to the next.
 #[derive(Clone, Copy, Debug)]
@@ -46,24 +46,49 @@ impl<T: Copy> SimdFunction for Move<T> {
             writes.reverse();
             shape.reverse();
         }
+        let follow = |[row, column]: [isize; 2]| row == column * shape[1] as isize;
+        if follow(reads) && follow(writes) {
+            shape = [1, shape[0] * shape[1]];
+        }
+        #[cfg(target_arch = "x86_64")]
+        if S::HAS_FMA
+            && [reads[0], writes[1]] == [1, 1]
+            && !matches!(reads[1], 0 | 1)
+            && super::transpose::transpose(from, reads[1], to, writes[0], shape)
+        {
+            return;
+        }
         let [rows, columns] = shape;
-        #[allow(clippy::match_single_binding, reason = "only x86-64 has the other arm")]
-        let first_row = match [reads[0], writes[1]] {
-            #[cfg(target_arch = "x86_64")]
-            [1, 1] if S::HAS_FMA && size_of::<T>() == 4 && columns >= 8 => {
-                avx::transpose(from.cast(), reads[1], to.cast(), writes[0], shape)
+        // Each case has its own loop over the rows, since a row is often only a few elements.
+        macro_rules! each_row {
+            (|$from:ident, $to:ident| $body:expr) => {
+                for row in 0..rows as isize {
+                    let ($from, $to) = (from.offset(row * reads[0]), to.offset(row * writes[0]));
+                    $body;
+                    keep_as_written();
+                }
+            };
+        }
+        match [reads[1], writes[1]] {
+            [1, 1] => each_row!(|from, to| copy_run(from, to, columns)),
+            // One chunk of a fused loop, which is how a broadcast operand is loaded.
+            [0, 1] if columns == 16 => {
+                each_row!(|from, to| to
+                    .cast::<[T; 16]>()
+                    .write_unaligned([from.read_unaligned(); 16]));
             }
-            _ => 0,
-        };
-        for row in first_row as isize..rows as isize {
-            let (from, to) = (from.offset(row * reads[0]), to.offset(row * writes[0]));
-            match [reads[1], writes[1]] {
-                [1, 1] => copy_run(from, to, columns),
-                [0, 1] => fill_run(from.read_unaligned(), to, columns),
-                // A stride that is known lets pooling's usual case be vectorised.
-                [2, 1] if size_of::<T>() == 4 => copy_strided(from, 2, to, 1, columns),
-                [read, write] => copy_strided(from, read, to, write, columns),
+            [0, 1] if columns >= 4 => {
+                each_row!(|from, to| fill_run(from.read_unaligned(), to, columns))
             }
+            [-1, 1] if columns >= 8 => each_row!(|from, to| reverse_run(from, to, columns)),
+            // Pooling's usual stride, and those of pairs and of points in space.
+            [2, 1] if columns >= 16 && size_of::<T>() <= 8 => {
+                each_row!(|from, to| gather_run::<T, 2>(from, to, columns))
+            }
+            [3, 1] if columns >= 16 && size_of::<T>() == 4 => {
+                each_row!(|from, to| gather_run::<T, 3>(from, to, columns));
+            }
+            _ => copy_strided(from, reads, to, writes, shape),
         }
     }
 }
@@ -110,77 +135,79 @@ unsafe fn copy_run<T: Copy>(from: *const T, to: *mut T, len: usize) {
 }
 
 /// # Safety
-/// `len` elements are writable.
+/// `len` is at least 4, and that many elements are writable.
 #[inline(always)]
 unsafe fn fill_run<T: Copy>(element: T, to: *mut T, len: usize) {
-    // One chunk of a fused loop, which is how a broadcast operand is loaded.
-    if len == 16 {
-        return to.cast::<[T; 16]>().write_unaligned([element; 16]);
+    let mut at = 0;
+    while at + 16 <= len {
+        to.add(at).cast::<[T; 16]>().write_unaligned([element; 16]);
+        at += 16;
+        keep_as_written();
     }
-    for index in 0..len {
-        to.add(index).write_unaligned(element);
+    while at < len {
+        to.add(at.min(len - 4)).cast::<[T; 4]>().write_unaligned([element; 4]);
+        at += 4;
+        keep_as_written();
     }
 }
 
+/// Gathers a run with a stride that is known, which the compiler does by vector loads and shuffles.
+///
 /// # Safety
-/// `len` elements, `read` apart, are readable, and as many, `write` apart, are writable.
+/// `len` elements, `STRIDE` apart, are readable, and as many neighbours are writable.
 #[inline(always)]
-unsafe fn copy_strided<T: Copy>(from: *const T, read: isize, to: *mut T, write: isize, len: usize) {
+unsafe fn gather_run<T: Copy, const STRIDE: isize>(from: *const T, to: *mut T, len: usize) {
     for index in 0..len as isize {
-        to.offset(index * write).write_unaligned(from.offset(index * read).read_unaligned());
+        to.offset(index).write_unaligned(from.offset(index * STRIDE).read_unaligned());
     }
 }
 
-#[cfg(target_arch = "x86_64")]
-mod avx {
-    use std::arch::x86_64::{
-        _mm256_loadu2_m128, _mm256_shuffle_ps, _mm256_storeu_ps, _mm256_unpackhi_ps,
-        _mm256_unpacklo_ps,
-    };
-
-    /// Transposes whole groups of four rows, of at least 8 columns, and says how many rows that is.
-    /// Each half of a register holds a 4×4 block, which is transposed by unpacking and shuffling.
-    ///
-    /// # Safety
-    /// The CPU has AVX, and the elements of the block are readable and writable.
-    #[inline(always)]
-    pub(crate) unsafe fn transpose(
-        from: *const f32,
-        from_column: isize,
-        to: *mut f32,
-        to_row: isize,
-        [rows, columns]: [usize; 2],
-    ) -> usize {
-        for column in (0..columns).step_by(8) {
-            let column = column.min(columns - 8) as isize;
-            for row in (0..rows as isize / 4).map(|group| 4 * group) {
-                let from = from.offset(column * from_column + row);
-                let to = to.offset(row * to_row + column);
-                let (a, b) = (pair(from, 0, from_column), pair(from, 1, from_column));
-                let (c, d) = (pair(from, 2, from_column), pair(from, 3, from_column));
-                let (ab_low, ab_high) = (_mm256_unpacklo_ps(a, b), _mm256_unpackhi_ps(a, b));
-                let (cd_low, cd_high) = (_mm256_unpacklo_ps(c, d), _mm256_unpackhi_ps(c, d));
-                _mm256_storeu_ps(to, _mm256_shuffle_ps::<0x44>(ab_low, cd_low));
-                _mm256_storeu_ps(to.offset(to_row), _mm256_shuffle_ps::<0xEE>(ab_low, cd_low));
-                _mm256_storeu_ps(
-                    to.offset(2 * to_row),
-                    _mm256_shuffle_ps::<0x44>(ab_high, cd_high),
-                );
-                _mm256_storeu_ps(
-                    to.offset(3 * to_row),
-                    _mm256_shuffle_ps::<0xEE>(ab_high, cd_high),
-                );
-            }
-        }
-        rows / 4 * 4
+/// In pieces of 8, of which the last overlaps the one before it.
+///
+/// # Safety
+/// `len` is at least 8. That many elements are readable, back from `from`, and as many writable.
+#[inline(always)]
+unsafe fn reverse_run<T: Copy>(from: *const T, to: *mut T, len: usize) {
+    for at in (0..len.div_ceil(8)).map(|piece| (8 * piece).min(len - 8)) {
+        let [a, b, c, d, e, f, g, h] = from.sub(at + 7).cast::<[T; 8]>().read_unaligned();
+        to.add(at).cast::<[T; 8]>().write_unaligned([h, g, f, e, d, c, b, a]);
+        keep_as_written();
     }
+}
 
-    /// Four elements of `column`, and four of the fourth column after it.
-    ///
-    /// # Safety
-    /// The CPU has AVX, and they are readable.
-    #[inline(always)]
-    unsafe fn pair(from: *const f32, column: isize, stride: isize) -> std::arch::x86_64::__m256 {
-        _mm256_loadu2_m128(from.offset((column + 4) * stride), from.offset(column * stride))
+/// An element at a time. Rows that are short are walked across, so that the inner loop is long.
+///
+/// # Safety
+/// The elements of the block are readable and writable.
+#[inline(always)]
+unsafe fn copy_strided<T: Copy>(
+    from: *const T,
+    mut reads: [isize; 2],
+    to: *mut T,
+    mut writes: [isize; 2],
+    mut shape: [usize; 2],
+) {
+    if shape[1] < shape[0].min(8) {
+        reads.reverse();
+        writes.reverse();
+        shape.reverse();
+    }
+    for row in 0..shape[0] as isize {
+        let (mut from, mut to) = (from.offset(row * reads[0]), to.offset(row * writes[0]));
+        let mut one = || {
+            to.write_unaligned(from.read_unaligned());
+            (from, to) = (from.wrapping_offset(reads[1]), to.wrapping_offset(writes[1]));
+        };
+        for _ in 0..shape[1] / 4 {
+            one();
+            one();
+            one();
+            one();
+            keep_as_written();
+        }
+        for _ in 0..shape[1] % 4 {
+            one();
+            keep_as_written();
+        }
     }
 }

@@ -11,6 +11,8 @@ pub(crate) mod copy;
 mod layout;
 mod span;
 pub(crate) mod threads;
+#[cfg(target_arch = "x86_64")]
+mod transpose;
 
 pub(crate) use layout::sort_by_stride;
 pub use layout::{Access, Layout, Strides};
