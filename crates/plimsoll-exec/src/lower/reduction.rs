@@ -45,23 +45,31 @@ impl Lowering<'_, '_> {
         operands: &[View],
         types: &[&TensorType],
     ) -> Result<Option<[View; 2]>> {
-        let (Idiom::Extreme { largest }, [values, indices, first, first_index], DType::I32) =
-            (idiom, operands, types[1].dtype())
+        let (Idiom::Extreme { largest }, [values, indices, first, first_index]) = (idiom, operands)
         else {
             return Ok(None);
+        };
+        let index_type = types[1].dtype();
+        let none: &[u8] = match index_type {
+            DType::I32 => &i32::MAX.to_le_bytes(),
+            DType::I64 => &i64::MAX.to_le_bytes(),
+            _ => return Ok(None),
         };
         let pick = Idiom::Binary(if largest { BinaryOp::Maximum } else { BinaryOp::Minimum });
         let Some(best) = self.reduce(axes, pick, &[values.clone(), first.clone()], types[0])?
         else {
             return Ok(None);
         };
-        let none = self.splat(&TensorType::scalar(DType::I32), &i32::MAX.to_le_bytes());
+        let none = self.splat(&TensorType::scalar(index_type), none);
         let index_if_best = |this: &mut Self, value: &View, index: &View, best: View| {
-            let (flags, ty) = (best.ty.with_dtype(DType::Bool), best.ty.with_dtype(DType::I32));
-            let is_best = this.elementwise(Direction::Eq.into(), &[value.clone(), best], &flags)?;
-            let twice = [value.clone(), value.clone()];
-            let is_nan = this.elementwise(Direction::Ne.into(), &twice, &flags)?;
-            let is_best = this.elementwise(BinaryOp::Or.into(), &[is_best, is_nan], &flags)?;
+            let (flags, ty) = (best.ty.with_dtype(DType::Bool), best.ty.with_dtype(index_type));
+            let mut is_best =
+                this.elementwise(Direction::Eq.into(), &[value.clone(), best], &flags)?;
+            if value.dtype().is_float() {
+                let twice = [value.clone(), value.clone()];
+                let is_nan = this.elementwise(Direction::Ne.into(), &twice, &flags)?;
+                is_best = this.elementwise(BinaryOp::Or.into(), &[is_best, is_nan], &flags)?;
+            }
             this.elementwise(Elementwise::Select, &[is_best, index.clone(), none.clone()], &ty)
         };
         let kept = free_axes(values.ty.rank(), &[axes]);
@@ -118,8 +126,19 @@ impl Lowering<'_, '_> {
         let (Idiom::Binary(op), [input, initial]) = (idiom, operands) else { return None };
         let initial = self.known_element(initial).filter(|_| input.dtype() == ty.dtype())?;
         let (dtype, wide) = (ty.dtype(), ty.dtype().compute_type());
+        if let Some(reduction) = Reduction::new(op, dtype, initial) {
+            return Some((reduction, dtype));
+        }
+        if dtype.is_integer() && dtype.width() < 8 {
+            // A wider integer keeps the order of these, and the low bits of their sum.
+            let wide = if dtype.width() < 4 { DType::I32 } else { DType::I64 };
+            let is_negative = dtype.is_signed() && initial[dtype.width() - 1] >= 0x80;
+            let mut widened = [if is_negative { 0xFF } else { 0 }; 8];
+            widened[..dtype.width()].copy_from_slice(initial);
+            return Some((Reduction::new(op, wide, &widened[..wide.width()])?, wide));
+        }
         if dtype == wide {
-            return Some((Reduction::new(op, dtype, initial)?, dtype));
+            return None;
         }
         // A narrow float accumulates in a wide one, and is rounded once at the end.
         let widened = wide.float_bits(dtype.read_float(initial)).to_le_bytes();

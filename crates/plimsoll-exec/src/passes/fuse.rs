@@ -20,12 +20,14 @@ use plimsoll_tensor::Result;
 use smallvec::SmallVec;
 
 use super::loops::{append, copy_value, permuted, reshaped};
+use super::prune;
+use super::unroll::{has_short_reduction, unroll};
 use crate::budget::Budget;
 use crate::graph::{BlockId, BufferId, Graph, Id, Provenance, Table, Task, Work};
 
 /// The most expressions, and the most sinks, in one loop. Joining searches the loop, so this keeps
 /// the pass linear. It also bounds the tile registers that the loop needs.
-const LARGEST_LOOP: usize = 256;
+pub(super) const LARGEST_LOOP: usize = 256;
 /// A value with fewer elements stays in the first cache, where loading it costs next to nothing.
 const RECOMPUTE_FROM_ELEMENTS: usize = 4096;
 /// As many cheap ops as take about the time of storing an element and loading it again.
@@ -34,6 +36,17 @@ const MOST_RECOMPUTED_OPS: usize = 4;
 const REPEATS_OF_A_SMALL_LOAD: usize = 16;
 
 pub(crate) fn fuse(graph: &mut Graph, budget: &mut Budget<'_>) -> Result<()> {
+    join(graph, budget)?;
+    if has_short_reduction(graph) {
+        // Only a loop that has taken in its producers, and lost their stores, is worth unrolling.
+        prune(graph, budget)?;
+        unroll(graph, budget)?;
+        join(graph, budget)?;
+    }
+    Ok(())
+}
+
+fn join(graph: &mut Graph, budget: &mut Budget<'_>) -> Result<()> {
     let census = budget.begin(graph)?;
     budget
         .charge(census.buffers * size_of::<Writers>() + census.blocks * size_of::<Vec<Task>>())?;

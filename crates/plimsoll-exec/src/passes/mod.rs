@@ -6,6 +6,7 @@ mod prepare;
 mod prune;
 mod scalarise;
 mod schedule;
+mod unroll;
 
 pub(crate) use fuse::fuse;
 pub(crate) use prepare::{Target, prepare};
