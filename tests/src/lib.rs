@@ -14,6 +14,7 @@
 #![forbid(unsafe_code)]
 
 mod attempt;
+pub mod bytecode;
 pub mod cases;
 mod compare;
 mod copier;
@@ -32,5 +33,5 @@ pub use each_element::{allowed_ops, each_element};
 pub use equations::equations;
 pub use generate::{Recipe, Sample, awkward_inputs, elementwise_ops, is_exact, noise, recipes};
 pub use interpret::{interpret, to_tensor};
-pub use mutate::mutate;
+pub use mutate::{mutate, mutate_bytes};
 pub use run::{bind, options, result, run};

@@ -1,4 +1,4 @@
-//! Damages the text of a program.
+//! Damages a program.
 
 /// Edits whole words and marks, which reaches further into a parser than changing bytes does.
 pub fn mutate(text: &str, edits: &[[u8; 5]]) -> String {
@@ -23,4 +23,20 @@ pub fn mutate(text: &str, edits: &[[u8; 5]]) -> String {
         }
     }
     String::from_utf8_lossy(&tokens.concat()).into_owned()
+}
+
+/// Changes bytes in place, so that the lengths in a binary file still lead to what was changed.
+pub fn mutate_bytes(file: &[u8], edits: &[[u8; 5]]) -> Vec<u8> {
+    let mut file = file.to_vec();
+    for &[kind, a, b, c, d] in edits {
+        let [at, other] = [[a, b], [c, d]].map(|n| usize::from(u16::from_le_bytes(n)) % file.len());
+        file[at] = match kind % 4 {
+            0 => c,
+            1 => file[other],
+            2 => file[at] ^ 1 << (c % 8),
+            // The next index, in a varint of one byte.
+            _ => file[at].wrapping_add(2),
+        };
+    }
+    file
 }

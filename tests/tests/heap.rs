@@ -25,6 +25,7 @@ plimsoll_gauge::heap_tests![
     sweeps::texts::rare_texts,
     sweeps::texts::damaged_jaxprs,
     sweeps::texts::damaged_stablehlo,
+    sweeps::bytecode::whole_and_damaged,
     sweeps::programs::conformance_cases,
     sweeps::programs::rare_kernels,
     sweeps::programs::listings_and_refusals,

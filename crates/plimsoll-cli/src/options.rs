@@ -53,7 +53,7 @@ impl Common {
 /// A program and its frozen weights.
 #[derive(Debug, Args)]
 pub(crate) struct Model {
-    /// StableHLO text or a printed jaxpr; `-` is standard input
+    /// A serialized Exported, StableHLO or a printed jaxpr; `-` is standard input
     program: PathBuf,
 
     /// A .safetensors, .npz or .npy file of arguments to freeze as constants (repeatable)

@@ -304,7 +304,8 @@ impl Round<'_, '_> {
     /// Says where `node` is. The builder has already named the op.
     fn error_at(&self, node: &Node, error: Error) -> Error {
         match node.location() {
-            Location { line: 0, .. } => error,
+            Location { line: 0, origin: None } => error,
+            Location { line: 0, origin: Some(origin) } => error.at(self.old.origin(origin)),
             Location { line, origin: None } => error.at(format_args!("line {line}")),
             Location { line, origin: Some(origin) } => {
                 error.at(format_args!("line {line} ({})", self.old.origin(origin)))

@@ -8,10 +8,11 @@ use plimsoll_tensor::{Allowance, BlobStore, Error, Limits, Result, Watch};
 
 use crate::diagnostics::Problems;
 use crate::fingerprint::{Both, Fingerprint, Recorder};
+use crate::format::Binary;
 use crate::locations::Locations;
 use crate::lower::{Lowering, Outcome};
 use crate::scanner::Scanner;
-use crate::{Context, Format, Visitor, jaxpr, stablehlo};
+use crate::{Context, Format, Visitor, bytecode, jaxpr, stablehlo};
 
 /// Decodes programs. It keeps nothing of what it has read, and may be shared between threads.
 #[derive(Clone, Debug)]
@@ -26,7 +27,8 @@ impl Decoder {
         Self { store: store.clone(), limits: limits.clone() }
     }
 
-    /// Decodes StableHLO text or a printed jaxpr, told apart by content. Messages call it `name`.
+    /// Decodes StableHLO text or bytecode, a serialized `Exported` or a printed jaxpr, told apart by
+    /// content. Messages call it `name`.
     ///
     /// # Errors
     /// If the text is wrong, has ops that are not supported, cannot be read, or passes a limit.
@@ -120,6 +122,23 @@ impl WatchedDecoder<'_> {
 
     /// The program's locations, and the allowance that counts them.
     fn parse(
+        &self,
+        name: &str,
+        reader: &mut dyn Read,
+        visitor: &mut dyn Visitor,
+        problems: &mut Problems,
+    ) -> Result<(Locations, Allowance)> {
+        let mut head = Vec::with_capacity(Binary::HEAD_BYTES + 1);
+        let read = reader.take(Binary::HEAD_BYTES as u64).read_to_end(&mut head);
+        read.map_err(|error| Error::from(error).at(name))?;
+        let reader = &mut head.chain(reader);
+        match Binary::detect(&head) {
+            Some(kind) => bytecode::parse(&self.0, name, kind, reader, visitor, problems),
+            None => self.parse_text(name, reader, visitor, problems),
+        }
+    }
+
+    fn parse_text(
         &self,
         name: &str,
         reader: &mut dyn Read,

@@ -6,6 +6,8 @@
 //!    |      ^
 //!    = from model.py:12:8
 //! ```
+//!
+//! Bytecode has no lines, so there the place is an op's number: `program: op 7: …`.
 
 use std::fmt::Write;
 
@@ -19,7 +21,9 @@ const MESSAGE_CHARS: usize = 600;
 /// A point in the text and a copy of what surrounds it, which outlives the scanner's window.
 #[derive(Clone, Debug)]
 pub(crate) struct Excerpt {
+    /// The line, or in bytecode the op's number.
     pub(crate) line: u32,
+    is_text: bool,
     column: usize,
     caret: usize,
     text: [u8; EXCERPT_BYTES],
@@ -30,13 +34,23 @@ impl Excerpt {
     pub(crate) fn new(line: u32, column: usize, caret: usize, text: &[u8]) -> Self {
         let (mut excerpt, len) = ([b'\n'; EXCERPT_BYTES], text.len().min(EXCERPT_BYTES));
         excerpt[..len].copy_from_slice(&text[..len]);
-        Self { line, column, caret, text: excerpt }
+        Self { line, is_text: true, column, caret, text: excerpt }
+    }
+
+    /// An op of bytecode, by its place in the file.
+    pub(crate) fn of_op(number: u32) -> Self {
+        Self { is_text: false, ..Self::new(number, 0, 0, &[]) }
     }
 
     /// Puts this place on `error`. `origin` is the line of Python.
     #[cold]
     pub(crate) fn annotate(&self, file: &str, error: &Error, origin: Option<&str>) -> Error {
-        let Self { line, column, caret, text: excerpt } = self;
+        let Self { line, is_text, column, caret, text: excerpt } = self;
+        if !is_text {
+            let origin = origin.map(|origin| format!("\n = from {}", printable(origin)));
+            let (cause, origin) = (printable(&error.to_string()), origin.unwrap_or_default());
+            return error.reworded(format_args!("{file}: op {line}: {cause}{origin}"));
+        }
         let (before, after) = excerpt.split_at(*caret);
         let end = after.iter().position(|byte| b"\r\n".contains(byte));
         let opening = if caret < column { "…" } else { "" };

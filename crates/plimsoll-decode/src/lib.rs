@@ -1,7 +1,7 @@
-//! Reads what JAX emits: StableHLO text and printed jaxprs.
+//! Reads what JAX emits: StableHLO as text or bytecode, a serialized `Exported`, and printed jaxprs.
 //!
 //! [`Decoder::decode`] gives a [`Module`](plimsoll_ir::Module). It does so as one [`Visitor`] among
-//! any: [`Decoder::visit`] streams either format as [`Node`] views that borrow from the parser, so
+//! any: [`Decoder::visit`] streams any format as [`Node`] views that borrow from the parser, so
 //! no node can outlive its visit. Values are told apart by index, never by address, so nothing has
 //! to be kept alive for ids to stay distinct.
 //!
@@ -39,10 +39,13 @@
 //
 //   decoder                  the entry points
 //   lower, fingerprint       visitors: one builds the IR, and one hashes the program
-//   stablehlo, jaxpr         a parser for each format
-//   format, diagnostics      what kind of text it is, and what is wrong with it
+//   stablehlo, bytecode      the parsers of StableHLO, as text and in binary
+//   jaxpr                    the parser of printed jaxprs
+//   mlir                     what the first two share
+//   format, diagnostics      what kind of file it is, and what is wrong with it
 //   scanner, visitor         reading tokens, and the views that a visitor is shown
 //   the rest                 plain data
+mod bytecode;
 mod context;
 mod decoder;
 mod diagnostics;
@@ -53,6 +56,7 @@ mod indices;
 mod jaxpr;
 mod locations;
 mod lower;
+mod mlir;
 mod number;
 mod parameter;
 mod scanner;

@@ -3,7 +3,7 @@
 
 use hashbrown::HashMap;
 use plimsoll_tensor::{Allowance, Result};
-use smol_str::SmolStr;
+use smol_str::{SmolStr, format_smolstr};
 
 use crate::LocationIndex;
 use crate::scanner::{Scanner, string_bytes};
@@ -22,11 +22,20 @@ pub(crate) enum Loc {
     Name(SmolStr),
     /// A line, and whether it is the user's own rather than a library's.
     Line(SmolStr, bool),
-    /// An alias whose definition comes later.
+    /// An alias whose definition comes later, or an attribute of bytecode that has not been read.
     Pending(LocationIndex),
 }
 
 impl Loc {
+    pub(crate) fn line(file: &str, line: usize, column: Option<usize>) -> Self {
+        let text = match column {
+            Some(column) => format_smolstr!("{file}:{line}:{column}"),
+            None => format_smolstr!("{file}:{line}"),
+        };
+        // Libraries are installed under `site-packages` or `dist-packages`.
+        Self::Line(text, !file.contains("-packages"))
+    }
+
     /// The one that a user would rather be shown, or the first if neither is better.
     pub(crate) fn or(self, other: Self) -> Self {
         let rank = |location: &Self| match location {

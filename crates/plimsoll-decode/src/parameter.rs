@@ -104,6 +104,10 @@ impl Parameters {
         self.0.push((name.into(), value));
     }
 
+    pub(crate) fn retain(&mut self, mut keep: impl FnMut(&str, &mut Parameter) -> bool) {
+        self.0.retain_mut(|(name, value)| keep(name, value));
+    }
+
     pub(crate) fn remove(&mut self, name: &str) -> Option<Parameter> {
         let position = self.0.iter().position(|(key, _)| key == name)?;
         Some(self.0.remove(position).1)

@@ -29,7 +29,7 @@ const CHUNK: usize = 32 * 1024;
 /// The first reads are shorter, so that a small program needs only a small window.
 const FIRST_CHUNK: usize = 2 * 1024;
 /// For the parts of an op that are too small to count one by one, and a visitor's work on them.
-const WORKING_BYTES: usize = 6 * 1024;
+pub(crate) const WORKING_BYTES: usize = 6 * 1024;
 /// How many times a string's length is held. Its vector may be half empty while it is copied out,
 /// and later it lives beside the copies of a fingerprint and of the IR.
 pub(crate) const STRING_COPIES: usize = 5;

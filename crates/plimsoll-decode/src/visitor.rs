@@ -72,10 +72,12 @@ pub struct Node<'a> {
     pub parameters: &'a Parameters,
     /// A StableHLO op's regions. A jaxpr's are among its parameters.
     pub regions: &'a [RegionIndex],
-    /// The line of the text on which it begins, from 1.
+    /// The line of the text on which it begins, from 1. In bytecode it is 0.
     pub line: u32,
     /// The key to its line of Python, which [`Program::origin`] gives at the end.
     pub location: Option<LocationIndex>,
+    /// What its [`Excerpt`](crate::excerpt::Excerpt) knows it by: its line, or its number in bytecode.
+    pub(crate) place: u32,
 }
 
 /// What is known only once the whole text has been read.
@@ -115,7 +117,7 @@ impl Value {
         self.index
     }
 
-    /// Its name in the text, which other values may share.
+    /// Its name in the text, which other values may share. In bytecode it is empty.
     pub fn name(&self) -> &str {
         &self.name
     }

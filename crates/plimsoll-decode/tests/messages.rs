@@ -70,9 +70,7 @@ fn all_that_is_unsupported_is_listed_at_once() {
 
 #[test]
 fn other_kinds_of_file_are_recognised() {
-    let files: [(&[u8], _); 6] = [
-        (b"ML\xEFR\x0dStableHLO_v1.9.0\0", "MLIR bytecode"),
-        (b"\x28\0\0\0\x24\0\x48\0", "deserialize"),
+    let files: [(&[u8], _); 4] = [
         (b"HloModule jit_f, entry_computation_layout={()->f32[]}", "HLO text"),
         (b"\x08\x09\x12\x07pytorch", "ONNX"),
         (b"\x93NUMPY\x01\0", "NumPy"),

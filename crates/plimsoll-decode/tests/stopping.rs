@@ -10,6 +10,7 @@ use plimsoll_decode::{Node, Visitor};
 use plimsoll_ir::Constants;
 use plimsoll_sync::{Canceller, Watch};
 use plimsoll_tensor::{ErrorKind, Result};
+use plimsoll_tests::bytecode;
 use support::{decode, decoder};
 
 /// A reader or writer that cancels once `after` bytes have passed, and counts them all.
@@ -21,10 +22,10 @@ struct Tripwire<'a> {
 }
 
 impl<'a> Tripwire<'a> {
-    fn new(text: &'a str, after: usize) -> (Self, Watch) {
+    fn new(text: &'a (impl AsRef<[u8]> + ?Sized), after: usize) -> (Self, Watch) {
         let canceller = Canceller::default();
         let watch = Watch::start(Some(&canceller), None);
-        (Self { text: text.as_bytes(), canceller, after, passed: 0 }, watch)
+        (Self { text: text.as_ref(), canceller, after, passed: 0 }, watch)
     }
 
     fn count(&mut self, bytes: usize) -> usize {
@@ -83,7 +84,9 @@ fn no_more_than_a_chunk_is_read_after_a_request_to_stop() {
     let string = function(&format!("stablehlo.sine %x {{note = \"{}\"}}", "a".repeat(LONG)));
     let comment = format!("module {{ // {}", "a".repeat(LONG));
     let unsupported = many_ops().replacen("sine", "frobnicate", 1);
-    for text in [hex(), truths(), many_ops(), many_equations(), string, comment, unsupported] {
+    let texts = [hex(), truths(), many_ops(), many_equations(), string, comment, unsupported];
+    let binary = [bytecode::constants(1, LONG), bytecode::sines(LONG / 64)];
+    for text in texts.map(String::into_bytes).into_iter().chain(binary) {
         let ((mut reader, watch), (decoder, ledger)) = (Tripwire::new(&text, LONG / 4), decoder());
         let error = decoder.watch(&watch).decode("program", &mut reader).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Cancelled, "{error}");
@@ -105,12 +108,14 @@ impl Visitor for Counter {
 
 #[test]
 fn text_that_has_already_been_read_is_not_worked_through() {
-    // A jaxpr is read whole before its first node is shown.
-    let text = many_equations();
-    let (mut reader, watch) = Tripwire::new(&text, usize::MAX);
-    let mut counter = Counter(0, Some(reader.canceller.clone()));
-    let error = decoder().0.watch(&watch).visit("program", &mut reader, &mut counter).unwrap_err();
-    assert_eq!((error.kind(), counter.0), (ErrorKind::Cancelled, 1));
+    // These are read whole before their first node is shown.
+    for text in [many_equations().into_bytes(), bytecode::sines(100)] {
+        let (mut reader, watch) = Tripwire::new(&text, usize::MAX);
+        let mut counter = Counter(0, Some(reader.canceller.clone()));
+        let error =
+            decoder().0.watch(&watch).visit("program", &mut reader, &mut counter).unwrap_err();
+        assert_eq!((error.kind(), counter.0), (ErrorKind::Cancelled, 1));
+    }
 
     // A decimal constant is read twice. Only a second pass that ran to the end would find the 7.
     let text = truths().replace("1]", "7]");

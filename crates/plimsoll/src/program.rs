@@ -54,7 +54,8 @@ pub struct ProgramSize {
 }
 
 impl Runtime {
-    /// Loads StableHLO text or a printed jaxpr. Dead code and dead constants are dropped at once.
+    /// Loads a serialized `jax.export.Exported`, StableHLO as bytecode or text, or a printed jaxpr.
+    /// Dead code and dead constants are dropped at once.
     ///
     /// # Errors
     /// [`Invalid`](crate::ErrorKind::Invalid) for a text that is wrong,

@@ -15,6 +15,8 @@ static HEAP: Counting = Counting;
 const FIXED_BYTES: usize = 256 << 10;
 /// The most heap for each byte of text, while it is visited.
 const VISIT_RATIO: usize = 256;
+/// The same for bytecode, in which one byte can refer to a whole type or attribute.
+const BINARY_VISIT_RATIO: usize = 2 << 10;
 /// Likewise while it is built. One `random_gamma` stands for thousands of ops.
 const BUILD_RATIO: usize = 16 << 10;
 
@@ -25,12 +27,16 @@ pub(crate) fn check(text: &[u8]) {
         let len = text.len();
         assert!(peak <= FIXED_BYTES + ratio * len, "{len} bytes of text took {peak} of heap");
     };
+    let is_binary = text.starts_with(b"ML\xEFR") || matches!(text, [_, 0, 0, 0, ..]);
     let backend = if text.len().is_multiple_of(4) { Backend::Plain } else { Backend::Fused };
     assert_returned(|| {
         let (decoder, ledger) = decoder();
         assert_returned(|| {
             let ((), visit) = measure(|| drop(decoder.visit("program", text, &mut Ignore)));
-            assert_within(VISIT_RATIO, visit.peak_bytes);
+            assert_within(
+                if is_binary { BINARY_VISIT_RATIO } else { VISIT_RATIO },
+                visit.peak_bytes,
+            );
             let (outcome, build) =
                 measure(|| decoder.decode_with_fingerprint("program", &mut &*text));
             assert_within(BUILD_RATIO, build.peak_bytes);

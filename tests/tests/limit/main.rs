@@ -10,7 +10,7 @@ use std::process::ExitCode;
 use audit::{Auditing, Peaks, audit};
 use plimsoll::{Backend, ErrorKind, Result, Runtime};
 use plimsoll_tensor::{BlobStore, Ledger};
-use plimsoll_tests::Recipe;
+use plimsoll_tests::{Recipe, bytecode};
 
 #[global_allocator]
 static HEAP: Auditing = Auditing;
@@ -55,9 +55,19 @@ fn an_uncounted_table_is_found() {
     assert!(finding.err().expect("a finding").contains("an_uncounted_table_is_found"));
 }
 
+fn extreme_programs() -> Vec<(String, Vec<u8>)> {
+    let binary = [
+        ("bytecode of many ops and lines", bytecode::sines(2000)),
+        ("bytecode of many constants", bytecode::constants(1500, 4)),
+        ("bytecode of long constants", bytecode::constants(8, 30_000)),
+        ("bytecode of many ports", bytecode::ports(1500)),
+    ];
+    let texts = extremes::all().into_iter().map(|(name, text)| (name, text.into_bytes()));
+    texts.chain(binary).map(|(name, bytes)| (name.into(), bytes)).collect()
+}
+
 fn extreme_programs_are_counted() {
-    let texts = extremes::all().into_iter().map(|(name, text)| (name.into(), text.into()));
-    audit_all(texts, |name, Peaks { heap, ledger }| {
+    audit_all(extreme_programs(), |name, Peaks { heap, ledger }| {
         println!("{name}: {heap} bytes of heap, {ledger} counted");
         // An upper bound that is far too high would refuse what fits.
         assert!(ledger <= 8 * heap, "{name}: {ledger} bytes are counted for {heap}");
@@ -65,10 +75,10 @@ fn extreme_programs_are_counted() {
 }
 
 fn refusals_come_first() {
-    for (name, text) in extremes::all() {
+    for (name, text) in extreme_programs() {
         for limit in [40 << 10, 400 << 10] {
             let refused = audit(limit, |runtime| {
-                let error = use_text(runtime, text.as_bytes()).unwrap_err();
+                let error = use_text(runtime, &text).unwrap_err();
                 assert_eq!(error.kind(), ErrorKind::OverLimit, "{name}: {error}");
             });
             refused.unwrap_or_else(|finding| panic!("{name} under {limit}: {finding}"));
@@ -89,8 +99,11 @@ fn programs_in(folder: &Path) -> Vec<PathBuf> {
 /// `PLIMSOLL_CASES` names another folder of them, whose shapes must be static.
 fn exported_programs_are_counted() {
     let own = || Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance/cases");
-    let paths = programs_in(&std::env::var_os("PLIMSOLL_CASES").map_or_else(own, PathBuf::from));
+    let mut paths =
+        programs_in(&std::env::var_os("PLIMSOLL_CASES").map_or_else(own, PathBuf::from));
     assert!(!paths.is_empty(), "there are no cases");
+    let serialized = format!("{MODELS}/../../../plimsoll-decode/tests/serialized/model.exported");
+    paths.push(serialized.into());
     let texts = paths.iter().map(|path| (path.display().to_string(), fs::read(path).unwrap()));
     audit_all(texts, |_, _| ());
 }

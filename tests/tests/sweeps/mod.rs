@@ -5,6 +5,7 @@
 //! same work each time, so that three of them show any leak. Each input has a run of its own, which
 //! a failure names.
 
+pub(crate) mod bytecode;
 pub(crate) mod files;
 pub(crate) mod library;
 pub(crate) mod programs;
@@ -46,13 +47,13 @@ struct Case {
     /// Such as `jax-0.10.2/loops/program.jaxpr`.
     name: String,
     path: PathBuf,
-    text: String,
+    bytes: Vec<u8>,
 }
 
 fn conformance_cases() -> Vec<Case> {
     let case = |path: PathBuf| Case {
         name: path.strip_prefix(cases::FOLDER).unwrap().display().to_string(),
-        text: std::fs::read_to_string(&path).unwrap(),
+        bytes: std::fs::read(&path).unwrap(),
         path,
     };
     cases::programs(Path::new(cases::FOLDER)).into_iter().map(case).collect()

@@ -30,8 +30,8 @@ impl Site {
         Self { store: store(), pool: Pool::new(2).unwrap() }
     }
 
-    fn decode(&self, text: &str) -> Module {
-        Decoder::new(&self.store, &Limits::default()).decode("case", text.as_bytes()).unwrap()
+    fn decode(&self, text: impl AsRef<[u8]>) -> Module {
+        Decoder::new(&self.store, &Limits::default()).decode("case", text.as_ref()).unwrap()
     }
 
     fn compact(&self, module: &Module) -> Module {
@@ -53,7 +53,7 @@ impl Site {
 pub(crate) fn conformance_cases() {
     for case in super::conformance_cases() {
         sweep(&case.name, Site::new, |site| {
-            let module = site.compact(&site.decode(&case.text));
+            let module = site.compact(&site.decode(&case.bytes));
             let inputs = cases::inputs(&case.path, &module).unwrap();
             every_target().iter().for_each(|target| site.run(&module, &inputs, target));
         });

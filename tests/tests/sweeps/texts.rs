@@ -35,11 +35,11 @@ impl Visitor for Reader {
 }
 
 /// Visits, fingerprints, prints and reads back.
-fn read_and_reprint(decoder: &Decoder, text: &str, constants: Constants) {
+fn read_and_reprint(decoder: &Decoder, mut text: &[u8], constants: Constants) {
     let mut reader = Reader::default();
-    decoder.visit("case", text.as_bytes(), &mut reader).unwrap();
+    decoder.visit("case", text, &mut reader).unwrap();
     assert!(reader.0 > 0);
-    let (module, _) = decoder.decode_with_fingerprint("case", &mut text.as_bytes()).unwrap();
+    let (module, _) = decoder.decode_with_fingerprint("case", &mut text).unwrap();
     module.verify().unwrap();
     // A jaxpr prints as the thousands of plain ops that it was lowered to.
     if module.op_count() < 1000 {
@@ -53,7 +53,7 @@ pub(crate) fn decoding_every_case() {
     let constants = [Constants::Inline, Constants::Resources].into_iter().cycle();
     for (case, constants) in conformance_cases().iter().zip(constants) {
         let name = format!("decoding {}", case.name);
-        sweep(&name, decoder, |decoder| read_and_reprint(decoder, &case.text, constants));
+        sweep(&name, decoder, |decoder| read_and_reprint(decoder, &case.bytes, constants));
     }
 }
 
@@ -61,7 +61,7 @@ pub(crate) fn rare_texts() {
     for (name, text) in listed(include_str!("rare_texts.txt")) {
         sweep(name, decoder, |decoder| {
             let Some(refused) = text.strip_prefix("// fails: ") else {
-                read_and_reprint(decoder, text, Constants::Inline);
+                read_and_reprint(decoder, text.as_bytes(), Constants::Inline);
                 attempt(&decoder.decode("case", text.as_bytes()).unwrap(), Backend::Fused);
                 return;
             };
@@ -109,7 +109,7 @@ fn damage(name: &str, texts: &[String], mutants: u64) {
 pub(crate) fn damaged_jaxprs() {
     let mut texts = Vec::new();
     for case in conformance_cases().iter().filter(|case| case.name.ends_with(".jaxpr")) {
-        texts.extend(equations(&case.text));
+        texts.extend(equations(str::from_utf8(&case.bytes).unwrap()));
     }
     // One equation of each primitive.
     let primitive = |text: &String| {

@@ -309,8 +309,17 @@ impl Walker<'_, '_> {
         position: Position,
     ) -> Result<()> {
         let (format, line) = (Format::Jaxpr, position.line);
-        let node =
-            Node { format, op, operands, results, parameters, regions: &[], line, location: None };
+        let node = Node {
+            format,
+            op,
+            operands,
+            results,
+            parameters,
+            regions: &[],
+            line,
+            location: None,
+            place: line,
+        };
         self.watch.check()?;
         self.visitor.node(&node).map_err(|error| error.at(op))
     }

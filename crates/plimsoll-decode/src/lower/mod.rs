@@ -24,7 +24,7 @@ use plimsoll_tensor::{Allowance, Blob, Error, ErrorKind, Owner, Result, TensorTy
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use self::platforms::PlatformNotes;
+use self::platforms::{PlatformNotes, Refused};
 use crate::number::Number;
 use crate::scanner::string_bytes;
 use crate::{
@@ -149,8 +149,9 @@ impl Lowering {
             self.bind(value.index, Some(id))?;
         }
         let reason = error.clone().at(node.op);
-        self.tables.charge(Allowance::hashed::<(NodeId, Error)>() + reason.to_string().len())?;
-        self.platform_notes.unsupported.extend(self.newest_node().map(|id| (id, reason)));
+        self.tables.charge(Allowance::hashed::<(NodeId, Refused)>() + reason.to_string().len())?;
+        let refused = Refused { place: node.place, reason };
+        self.platform_notes.unsupported.extend(self.newest_node().map(|id| (id, refused)));
         Ok(())
     }
 

@@ -32,10 +32,16 @@ const MOST_PLATFORMS: usize = 16;
 /// What lowering noted of the nodes that only some platforms can run.
 #[derive(Default)]
 pub(super) struct PlatformNotes {
-    /// The placeholder of each unsupported node, with the reason.
-    pub(super) unsupported: HashMap<NodeId, Error>,
+    /// The placeholder of each unsupported node.
+    pub(super) unsupported: HashMap<NodeId, Refused>,
     /// Nodes that JAX emits only for a CPU, such as those of a LAPACK call.
     pub(super) cpu_only: HashSet<NodeId>,
+}
+
+pub(super) struct Refused {
+    /// The node's line, or its number in bytecode.
+    pub(super) place: u32,
+    pub(super) reason: Error,
 }
 
 /// `module` without its placeholders, or else the lines of those that a CPU would run.
@@ -67,7 +73,7 @@ pub(super) fn keep_viable(
     let best = candidates.min_by_key(|reach| reach.unsupported.len()).expect("there is a platform");
     if !best.unsupported.is_empty() {
         let mut lines: Vec<_> =
-            best.unsupported.iter().map(|&id| module.node(id).location().line as usize).collect();
+            best.unsupported.iter().map(|id| notes.unsupported[id].place as usize).collect();
         lines.sort_unstable();
         return Ok(Outcome::Unsupported { lines });
     }
@@ -84,7 +90,9 @@ pub(super) fn keep_viable(
     };
     let refusal = |reach: &Reach| {
         let &id = reach.unsupported.first()?;
-        Some(format!("line {}: {}", module.node(id).location().line, notes.unsupported[&id]))
+        let Refused { place, reason } = &notes.unsupported[&id];
+        let unit = if module.node(id).location().line == 0 { "op" } else { "line" };
+        Some(format!("{unit} {place}: {reason}"))
     };
     let refusals: Vec<_> = walks.iter().map(refusal).collect();
     copier.module(&refusals).map(|module| Outcome::Module(Box::new(module)))

@@ -8,11 +8,9 @@ use plimsoll_tensor::{BlobWriter, Buffer, DType, Error, Owner, Result, TensorTyp
 
 use super::{PART_BYTES, Parser};
 use crate::format::with_remedy;
+use crate::mlir::{abbreviated_literal, short_list};
 use crate::number::{Number, encode_complex};
 use crate::{Parameter, Text, require};
-
-/// Unpacking this many truth values takes some tens of microseconds.
-const BITS_PER_POLL: usize = 1 << 16;
 
 impl Parser<'_, '_> {
     /// A constant's value, with its type.
@@ -31,22 +29,8 @@ impl Parser<'_, '_> {
     pub(super) fn dense_attribute(&mut self) -> Result<Parameter> {
         let value = self.dense()?;
         let Parameter::Constant(literal) = &value else { return Ok(value) };
-        let (ty, longest) = (literal.ty(), self.context.limits.rank);
-        if ty.dtype().real_part().is_float() || ty.shape().iter().any(|&size| size > longest) {
-            return Ok(value);
-        }
-        if ty.rank() <= 2 {
-            self.scanner.hold(ty.elements() * PART_BYTES / 2)?;
-        }
-        let row = |start: usize, len: usize| {
-            let integers = (start..start + len).filter_map(|index| literal.integer(index));
-            Parameter::List(integers.map(Parameter::Integer).collect())
-        };
-        Ok(match *ty.shape() {
-            [len] => row(0, len),
-            [rows, 2] => Parameter::List((0..rows).map(|i| row(2 * i, 2)).collect()),
-            _ => value,
-        })
+        let hold = |items| self.scanner.hold(items * PART_BYTES / 2);
+        Ok(short_list(literal, self.context.limits, hold)?.unwrap_or(value))
     }
 
     fn resource_reference(&mut self) -> Result<Parameter> {
@@ -80,31 +64,14 @@ impl Parser<'_, '_> {
     }
 
     fn literal_of(&self, ty: TensorType, data: BlobWriter) -> Result<Literal> {
-        let (bytes, store) = (data.bytes(), &self.context.store);
         if !self.problems.is_empty() {
             // The type may be a stand-in, and the data will never be used.
             return Number::Integer(0).splat(ty);
         }
-        if ty.dtype() == DType::Bool {
-            if let [byte @ (0 | 0xFF)] = bytes {
-                return Literal::splat(ty, &[byte & 1]);
-            }
-            // Older releases of MLIR pack eight to a byte.
-            if bytes.len() != ty.bytes() && bytes.len() == ty.bytes().div_ceil(8) {
-                let mut buffer = Buffer::zeroed(ty.bytes(), store.ledger(), Owner::Constants)?;
-                for (index, element) in buffer.iter_mut().enumerate() {
-                    if index % BITS_PER_POLL == 0 {
-                        self.context.watch.check()?;
-                    }
-                    *element = bytes[index / 8] >> (index % 8) & 1;
-                }
-                return Literal::dense(ty, store.intern(buffer)?);
-            }
+        match abbreviated_literal(&ty, data.bytes(), self.context)? {
+            Some(literal) => Ok(literal),
+            None => Literal::dense(ty, self.context.store.intern_written(data)?),
         }
-        if bytes.len() == ty.dtype().width() {
-            return Literal::splat(ty, bytes);
-        }
-        Literal::dense(ty, store.intern_written(data)?)
     }
 
     fn open_hex(&mut self) -> Result<()> {

@@ -1,61 +1,12 @@
-//! Functions, in pretty and generic form, and the choice of the entry point.
+//! Functions, in pretty and generic form.
 
-use plimsoll_ir::{Port, compatible};
-use plimsoll_tensor::{Error, Result, TensorType};
-use smol_str::SmolStr;
+use plimsoll_tensor::Result;
 
 use super::Parser;
 use super::ops::{Argument, Body};
-use super::ports::{PortHints, name_ports};
 use crate::excerpt::Excerpt;
-use crate::locations::Locations;
-use crate::{Parameter, Parameters, RegionIndex, require};
-
-/// A shape-polymorphic export keeps its arguments' names on this function.
-const WRAPPED_MAIN: &str = "_wrapped_jax_export_main";
-/// What is kept for an argument or a result, beside its name: its hints, the tables that name it,
-/// and its `Port`.
-const PORT_BYTES: usize = 384;
-
-/// The few functions that bear on the program's interface.
-#[derive(Default)]
-pub(super) struct Functions {
-    main: Option<Interface>,
-    wrapped_main: Option<Interface>,
-    last_public: Option<Interface>,
-    public_count: usize,
-}
-
-struct Interface {
-    body: RegionIndex,
-    arguments: Vec<PortHints>,
-    results: Vec<PortHints>,
-}
-
-impl Functions {
-    /// The body and ports of `@main`, or else of the only public function.
-    pub(super) fn entry(
-        &mut self,
-        locations: &Locations,
-    ) -> Result<(RegionIndex, Vec<Port>, Vec<Port>)> {
-        let only_public = self.last_public.take().filter(|_| self.public_count == 1);
-        let missing = || Error::invalid("the module has no function @main");
-        let Interface { body, mut arguments, results } =
-            self.main.take().or(only_public).ok_or_else(missing)?;
-        if let Some(wrapped) = self.wrapped_main.take() {
-            let inner: Vec<_> = wrapped.arguments.into_iter().filter(PortHints::is_data).collect();
-            let outer: Vec<_> = arguments.iter_mut().filter(|label| label.is_data()).collect();
-            if inner.len() == outer.len() {
-                outer.into_iter().zip(inner).for_each(|(a, b)| a.fall_back_on(b, locations));
-            }
-        }
-        Ok((
-            body,
-            name_ports("arg", &arguments, locations),
-            name_ports("result", &results, locations),
-        ))
-    }
-}
+use crate::mlir::{Interface, PORT_BYTES, PortHints, check_results};
+use crate::{Parameter, Parameters};
 
 impl Parser<'_, '_> {
     /// What follows `func.func`.
@@ -125,14 +76,7 @@ impl Parser<'_, '_> {
         results: Vec<PortHints>,
         excerpt: &Excerpt,
     ) -> Result<()> {
-        let functions = &mut self.functions;
-        functions.public_count += usize::from(!is_private);
-        let slot = match name {
-            "main" => Some(&mut functions.main),
-            WRAPPED_MAIN => Some(&mut functions.wrapped_main),
-            _ => (!is_private).then_some(&mut functions.last_public),
-        };
-        if let Some(slot) = slot {
+        if let Some(slot) = self.functions.slot(name, is_private) {
             let count =
                 body.arguments.iter().map(|argument| argument.ty.tensor_count()).sum::<usize>();
             let names = body.arguments.iter().flat_map(|argument| argument.attributes.iter());
@@ -149,13 +93,4 @@ impl Parser<'_, '_> {
         let visited = self.visitor.function(name, body.index);
         visited.or_else(|error| self.problems.note(error, excerpt, None))
     }
-}
-
-fn check_results(name: &SmolStr, declared: &[TensorType], returned: &[TensorType]) -> Result<()> {
-    let (needed, given) = (declared.len(), returned.len());
-    require!(needed == given, "@{name} declares {needed} results, but returns {given}");
-    for (declared, returned) in declared.iter().zip(returned) {
-        require!(compatible(declared, returned), "@{name} declares {declared}, not {returned}");
-    }
-    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Reads `loc(…)`, and its aliases.
 
 use plimsoll_tensor::Result;
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::SmolStr;
 
 use super::Parser;
 use crate::LocationIndex;
@@ -72,14 +72,10 @@ impl Parser<'_, '_> {
     /// `line`, `line:column` or `line:column to line:column`, after a file's name.
     fn file_location(&mut self, file: &str) -> Result<Loc> {
         let line = self.scanner.count()?;
-        let text = match self.scanner.eat(":") {
-            true => format_smolstr!("{file}:{line}:{}", self.scanner.count()?),
-            false => format_smolstr!("{file}:{line}"),
-        };
+        let column = self.scanner.eat(":").then(|| self.scanner.count()).transpose()?;
         if self.scanner.eat("to") {
             self.scanner.take_while(|byte| matches!(byte, b' ' | b':' | b'0'..=b'9'));
         }
-        // Libraries are installed under `site-packages` or `dist-packages`.
-        Ok(Loc::Line(text, !file.contains("-packages")))
+        Ok(Loc::line(file, line, column))
     }
 }

@@ -14,7 +14,6 @@ mod dense;
 mod functions;
 mod locations;
 mod ops;
-mod ports;
 mod pretty;
 mod symbol_table;
 mod types;
@@ -23,18 +22,13 @@ use hashbrown::HashMap;
 use plimsoll_tensor::{Error, Result};
 use smol_str::SmolStr;
 
-use self::functions::Functions;
 use self::symbol_table::SymbolTable;
-use self::types::Type;
 use crate::diagnostics::Problems;
 use crate::excerpt::printable;
 use crate::locations::Locations;
+use crate::mlir::{Functions, PART_BYTES, Type};
 use crate::scanner::Scanner;
 use crate::{Context, Parameter, Parameters, Program, Visitor};
-
-/// What is held for each part of an op: an operand, a type, an attribute or an item of a list. The
-/// largest is an operand, of 88 bytes in a vector that may be half empty. The rest is for visitors.
-const PART_BYTES: usize = 224;
 
 struct Parser<'p, 's> {
     context: &'p Context<'p>,

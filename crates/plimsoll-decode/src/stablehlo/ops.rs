@@ -5,9 +5,10 @@ use plimsoll_tensor::{Error, Result, TensorType};
 use smallvec::SmallVec;
 use smol_str::SmolStr;
 
-use super::types::{Type, Types};
+use super::types::Types;
 use super::{PART_BYTES, Parser};
 use crate::excerpt::Excerpt;
+use crate::mlir::Type;
 use crate::scanner::is_word;
 use crate::{Format, LocationIndex, Node, Parameters, Region, RegionIndex, Value, require};
 
@@ -70,13 +71,8 @@ impl ParsedOp {
     /// Narrows the operands of a `get_tuple_element` to the tensors of that element.
     fn select_tuple_element(&mut self) -> Result<()> {
         let index: usize = self.parameters.required("index")?;
-        let Some([Type::Tuple(items)]) = self.operand_types.as_deref() else {
-            return Err(Error::invalid("its operand must be a tuple"));
-        };
-        require!(index < items.len(), "the tuple has no element {index}");
-        self.operands.drain(..items[..index].iter().map(Type::tensor_count).sum::<usize>());
-        self.operands.truncate(items[index].tensor_count());
-        Ok(())
+        let Some([ty]) = self.operand_types.as_deref() else { return Err(Type::not_a_tuple()) };
+        ty.select_element(index, &mut self.operands)
     }
 }
 
@@ -234,6 +230,7 @@ impl Parser<'_, '_> {
             regions: &op.regions,
             line,
             location: op.location,
+            place: line,
         })
     }
 }

@@ -7,8 +7,9 @@ use smol_str::SmolStr;
 
 use super::Parser;
 use super::ops::{Argument, ParsedOp};
-use super::types::{Type, Types};
+use super::types::Types;
 use crate::excerpt::Excerpt;
+use crate::mlir::Type;
 use crate::{Parameter, Parameters};
 
 impl Parser<'_, '_> {

@@ -14,10 +14,10 @@
 use std::ops::Range;
 
 use hashbrown::HashMap;
-use plimsoll_tensor::{Allowance, Error, Ledger, Owner, Result, TensorType};
+use plimsoll_tensor::{Allowance, Error, Ledger, Owner, Result};
 use smol_str::SmolStr;
 
-use super::types::Type;
+use crate::mlir::{Type, shape_bytes};
 use crate::scanner::string_bytes;
 use crate::{Value, ValueIndex, require};
 
@@ -113,9 +113,4 @@ impl SymbolTable {
         require!(number < groups.len(), "%{name} has {} results, so no #{number}", groups.len());
         Ok(&self.values[groups[number].clone()])
     }
-}
-
-/// The most heap that a copy of `ty` takes. Up to four dimensions are stored inline.
-fn shape_bytes(ty: &TensorType) -> usize {
-    if ty.rank() > 4 { 2 * size_of_val(ty.shape()) } else { 0 }
 }

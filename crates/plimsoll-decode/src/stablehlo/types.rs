@@ -4,31 +4,10 @@ use plimsoll_tensor::{DType, DYNAMIC, Dims, Error, Result, TensorType};
 use smallvec::SmallVec;
 
 use super::{PART_BYTES, Parser};
+use crate::mlir::{Type, element_type_named};
 use crate::scanner::is_word;
 
-/// The type of an SSA value. A token is a tuple of nothing.
-#[derive(Clone, Debug)]
-pub(super) enum Type {
-    Tensor(TensorType),
-    Tuple(Vec<Type>),
-}
-
 pub(super) type Types = SmallVec<[Type; 2]>;
-
-impl Type {
-    pub(super) fn for_each_tensor(&self, visit: &mut impl FnMut(&TensorType)) {
-        match self {
-            Self::Tensor(ty) => visit(ty),
-            Self::Tuple(items) => items.iter().for_each(|item| item.for_each_tensor(visit)),
-        }
-    }
-
-    pub(super) fn tensor_count(&self) -> usize {
-        let mut count = 0;
-        self.for_each_tensor(&mut |_| count += 1);
-        count
-    }
-}
 
 impl Parser<'_, '_> {
     pub(super) fn ty(&mut self) -> Result<Type> {
@@ -153,14 +132,4 @@ impl Parser<'_, '_> {
             }
         }
     }
-}
-
-fn element_type_named(name: &str) -> Option<DType> {
-    // MLIR may spell out that an integer is signed, and has a type of its own for indices.
-    let name = match name.strip_prefix('s') {
-        Some(signed) if signed.starts_with('i') && signed != "i1" => signed,
-        _ if name == "index" => "i64",
-        _ => name,
-    };
-    DType::ALL.iter().copied().find(|dtype| dtype.spellings().mlir == name)
 }

@@ -7,9 +7,9 @@ use smol_str::{SmolStr, format_smolstr};
 use crate::locations::Locations;
 use crate::{LocationIndex, Parameters};
 
-/// What the text says of one argument or result.
+/// What a module says of one argument or result.
 #[derive(Clone, Default)]
-pub(super) struct PortHints {
+pub(crate) struct PortHints {
     name: Option<SmolStr>,
     location: Option<LocationIndex>,
     /// Where the port was first exported, if that is not where it is now. Negative for nowhere.
@@ -18,7 +18,7 @@ pub(super) struct PortHints {
 }
 
 impl PortHints {
-    pub(super) fn of_argument(attributes: &Parameters, location: Option<LocationIndex>) -> Self {
+    pub(crate) fn of_argument(attributes: &Parameters, location: Option<LocationIndex>) -> Self {
         let constant = text(attributes, "jax.global_constant");
         Self {
             name: text(attributes, "jax.arg_info").or(constant).map(SmolStr::new),
@@ -28,7 +28,7 @@ impl PortHints {
         }
     }
 
-    pub(super) fn of_result(attributes: &Parameters) -> Self {
+    pub(crate) fn of_result(attributes: &Parameters) -> Self {
         // Old releases record only the path within the result.
         let complete = |name: &str| match name.bytes().next() {
             None | Some(b'[' | b'.') => format_smolstr!("result{name}"),
@@ -41,7 +41,12 @@ impl PortHints {
         }
     }
 
-    pub(super) fn name_len(&self) -> usize {
+    /// Gives it this position, unless it has one of its own.
+    pub(crate) fn move_to(&mut self, position: usize) {
+        self.position.get_or_insert(position as i64);
+    }
+
+    pub(crate) fn name_len(&self) -> usize {
         self.name.as_deref().map_or(0, str::len)
     }
 
@@ -56,7 +61,7 @@ impl PortHints {
         }
     }
 
-    fn recorded_name<'a>(&'a self, locations: &'a Locations) -> Option<&'a str> {
+    pub(super) fn recorded_name<'a>(&'a self, locations: &'a Locations) -> Option<&'a str> {
         let name = self.name.as_deref().or_else(|| locations.name(self.location?));
         name.filter(|name| !name.is_empty())
     }
