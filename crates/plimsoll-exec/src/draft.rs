@@ -77,6 +77,8 @@ impl Draft {
 
         let mut graph = lower::lower(module, options, &requests, isa, &mut budget)?;
         after("lower", &graph);
+        passes::find_recipes(&mut graph, &mut budget)?;
+        after("recipes", &graph);
         passes::fuse(&mut graph, &mut budget)?;
         after("fuse", &graph);
         passes::prune(&mut graph, &mut budget)?;

@@ -42,10 +42,12 @@ impl Draft {
         for class in wanted {
             constants.push(match class {
                 StorageClass::Packed(blob, packing) => {
-                    store.derive(&blob, &packing.key(), || {
+                    store.derive(&blob, &packing.key(settings.subnormals), || {
                         let mut packed =
                             Buffer::zeroed(packing.bytes(), store.ledger(), Owner::Constants)?;
-                        packing.pack_until(&blob, &mut packed, &|| watch.is_stopped());
+                        let pack =
+                            || packing.pack_until(&blob, &mut packed, &|| watch.is_stopped());
+                        settings.subnormals.during(pack);
                         watch.check()?;
                         Ok(packed)
                     })?
@@ -109,7 +111,8 @@ impl Draft {
         demand = demand.then(Demand::freeing(self.table_bytes()));
         for buffer in buffers(true) {
             let StorageClass::Packed(blob, packing) = &buffer.class else { continue };
-            if store.is_none_or(|store| store.find_derived(blob, &packing.key()).is_none()) {
+            let key = || packing.key(self.settings.subnormals);
+            if store.is_none_or(|store| store.find_derived(blob, &key()).is_none()) {
                 demand = demand.then(Demand::keeping(Blob::footprint(packing.bytes())));
             }
             demand = release(demand, blob);

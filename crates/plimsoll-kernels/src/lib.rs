@@ -50,5 +50,5 @@ pub use elementwise::{ScalarFunction, ScalarOp};
 pub use isa::Isa;
 pub use kernel::Kernel;
 pub use loops::{Expr, Fused, Loop, Reduction, Sink};
-pub use product::{Axis, Contraction, Packing, Product};
+pub use product::{Axis, Contraction, Packing, Product, Recipe};
 pub use strided::{Access, Layout, RunContext, Span, Strides};

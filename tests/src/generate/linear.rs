@@ -14,7 +14,8 @@ const INEXACT: &[DType] = &[DType::F32, DType::F64, DType::C64, DType::C128];
 impl Writer<'_> {
     pub(super) fn linear(&mut self) -> Vec<ValueId> {
         match self.choose.up_to(11) {
-            0..6 => vec![self.dot()],
+            0..5 => vec![self.dot()],
+            5 => vec![self.quantised_dot()],
             6..9 => vec![self.convolution()],
             9 if !self.recipe.is_order_free => vec![self.fft()],
             10 if !self.recipe.is_order_free => self.factorisation(),
@@ -39,7 +40,7 @@ impl Writer<'_> {
     }
 
     /// A zero sum has either sign, depending on whether it starts from zero or from its first term.
-    fn product(&mut self, op: Op, factors: &[ValueId]) -> ValueId {
+    pub(super) fn product(&mut self, op: Op, factors: &[ValueId]) -> ValueId {
         let product = self.apply(op, factors);
         if !self.recipe.is_order_free {
             return product;

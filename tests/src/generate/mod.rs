@@ -7,6 +7,7 @@ mod elementwise;
 mod indexing;
 mod layout;
 mod linear;
+mod quantised;
 mod reduction;
 mod storage_only;
 mod writer;
@@ -88,6 +89,13 @@ impl Recipe {
     /// Builds the program and its inputs, counted by the ledger of `store`, which must have room.
     pub fn cook(&self, store: &BlobStore) -> Sample {
         Writer::new(self, store).program()
+    }
+
+    /// As [`cook`](Self::cook), for a program that is only one product with quantised weights.
+    pub fn cook_quantised(&self, store: &BlobStore) -> Module {
+        let mut writer = Writer::new(self, store);
+        let body = writer.region(&[], |writer, _| vec![writer.quantised_dot()]);
+        writer.builder.finish_main(body).expect(writer::VALID)
     }
 }
 

@@ -36,6 +36,34 @@ fn residuals(count: usize) -> String {
     })
 }
 
+/// Each product unpacks weights of 2 bits, and so has a recipe of four parts.
+fn recipes(count: usize) -> String {
+    let (row, words) = ("tensor<64xf32>", "tensor<64x16xui8>");
+    let (codes, matrix) = ("tensor<64x64xui8>", "tensor<64x64xf32>");
+    let numbers = each(7, "\n", |n| format!("%n{n} = stablehlo.constant dense<{n}> : {words}"));
+    let layers = each(count, "\n", |i| {
+        let fields = each(4, "\n", |at| {
+            format!(
+                "%s{i}_{at} = stablehlo.shift_right_logical %w{i}, %n{} : {words}
+                 %f{i}_{at} = stablehlo.and %s{i}_{at}, %n3 : {words}",
+                2 * at
+            )
+        });
+        let (parts, types) = (each(4, ", ", |at| format!("%f{i}_{at}")), repeated(4, words));
+        format!(
+            "{fields}
+             %c{i} = stablehlo.concatenate {parts}, dim = 1 : ({types}) -> {codes}
+             %m{i} = stablehlo.convert %c{i} : ({codes}) -> {matrix}
+             %v{} = stablehlo.dot_general %v{i}, %m{i}, contracting_dims = [0] x [1] : ({row}, {matrix}) -> {row}",
+            i + 1
+        )
+    });
+    let weights = each(count, ", ", |i| format!("%w{i}: {words}"));
+    format!(
+        "func.func @main(%v0: {row}, {weights}) -> {row} {{\n{numbers}\n{layers}\nreturn %v{count} : {row}\n}}"
+    )
+}
+
 fn ports(count: usize) -> String {
     let arguments = each(count, ", ", |i| {
         format!("%a{i}: {T} loc(\"params['a_layer_with_a_long_name_{i}']['kernel']\")")
@@ -151,6 +179,7 @@ pub(crate) fn all() -> Vec<(&'static str, String)> {
         ("ops of high rank", sines("tensor<2x2x2x2x2x2x2x2x2x2x2x2xf32>", 1000)),
         ("half-width ops", sines("tensor<64xbf16>", 1000)),
         ("residuals", residuals(1500)),
+        ("recipes", recipes(200)),
         ("ports", ports(2000)),
         ("carries", carries(1000)),
         ("branches", branches(1000)),

@@ -284,8 +284,14 @@ impl Assembler<'_, '_> {
                 if let Some((factor, packed)) = product.packed {
                     factors[factor] = packed;
                 }
+                if let Some(recipe) = &product.recipe {
+                    factors[recipe.operand] = View::default().elements();
+                }
+                let loads = product.recipe.iter().flat_map(|recipe| recipe.loads());
+                let loads = loads.map(|load| graph.whole(BufferId::new(load.buffer)));
                 let ([left, right], result) = (factors, graph.whole(product.result.buffer));
-                Step::Product(kernel, self.operands([left, right, result, scratch]))
+                let operands = [left, right, result, scratch].into_iter().chain(loads);
+                Step::Product(kernel, self.operands(operands))
             }
             (Work::Call(call), Some(Prepared::General(kernel))) => {
                 self.call(call, Callee::General(kernel), scratch)?

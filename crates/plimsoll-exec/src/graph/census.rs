@@ -103,7 +103,8 @@ impl Task {
     fn operand_count(&self) -> usize {
         let own = match &self.work {
             Work::Loop(body) => body.accesses().count(),
-            Work::Product(_) | Work::Indexed(_) => 3,
+            Work::Indexed(_) => 3,
+            Work::Product(product) => 3 + product.recipe.iter().flat_map(|it| it.loads()).count(),
             Work::Scalar(scalar) => scalar.operands.len() + 1,
             Work::Call(call) => call.inputs.len() + call.outputs.len(),
             Work::Assert { operands, .. } => operands.len(),

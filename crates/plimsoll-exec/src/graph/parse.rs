@@ -219,7 +219,7 @@ impl Parser<'_> {
         let (left, right) = cut(factors, " * ");
         assert_eq!(self.lines.pop_front(), Some("}"));
         let factors = [left, right].map(|factor| self.view(factor, shape));
-        ProductTask { factors, result: self.view(result, shape), packed: None }
+        ProductTask::new(factors, self.view(result, shape))
     }
 
     fn view(&mut self, text: &str, shape: &[usize]) -> View {

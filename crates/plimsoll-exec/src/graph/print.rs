@@ -170,8 +170,19 @@ impl Graph {
                 if let Some((factor, packed)) = &product.packed {
                     factors[*factor] = self.dense(packed);
                 }
+                let mut lines = Vec::new();
+                if let Some(recipe) = &product.recipe {
+                    factors[recipe.operand] = "recipe".to_owned();
+                    for (number, part) in recipe.parts.iter().enumerate() {
+                        lines.push(format!(
+                            "part {number}: {}",
+                            self.loop_statements(part).join("; ")
+                        ));
+                    }
+                }
                 let ([left, right], result) = (factors, self.access(&product.result.access()));
-                vec![format!("{result} += {left} * {right}")]
+                lines.push(format!("{result} += {left} * {right}"));
+                lines
             }
             _ => Vec::new(),
         }

@@ -6,7 +6,7 @@
 use get_size2::GetSize;
 use plimsoll_ir::op::Elementwise;
 use plimsoll_ir::{Idiom, Op};
-use plimsoll_kernels::{Axis, Contraction, Fused, Kernel, Loop, Product};
+use plimsoll_kernels::{Axis, Contraction, Fused, Kernel, Loop, Product, Recipe};
 use plimsoll_tensor::DType;
 use smallvec::{SmallVec, smallvec};
 
@@ -56,9 +56,15 @@ pub(crate) struct ProductTask {
     pub(crate) result: View,
     /// The factor, if any, that the kernel reads from a packed constant in place of its view.
     pub(crate) packed: Option<(usize, Dense)>,
+    /// How the kernel computes one factor, whose buffer it then does not read.
+    pub(crate) recipe: Option<Box<Recipe>>,
 }
 
 impl ProductTask {
+    pub(crate) fn new(factors: [View; 2], result: View) -> Self {
+        Self { factors, result, packed: None, recipe: None }
+    }
+
     /// The same, as the kernels describe it.
     pub(crate) fn contraction(&self) -> Contraction {
         let tensors = [&self.factors[0], &self.factors[1], &self.result];

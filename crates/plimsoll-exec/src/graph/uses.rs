@@ -126,6 +126,11 @@ impl Task {
                 if let Some((factor, packed)) = &product.packed {
                     uses[*factor] = packed.used(Read);
                 }
+                if let Some(recipe) = &product.recipe {
+                    uses.remove(recipe.operand);
+                    let shape = &recipe.parts[0].shape;
+                    uses.extend(recipe.loads().map(|load| Use::of_access(load, shape, Read)));
+                }
                 uses.push(product.result.used(Write));
             }
             Work::Scalar(scalar) => {

@@ -4,6 +4,7 @@
 //! them can be summed in `f32`, in any order, with no rounding. A deeper sum is cut into pieces of
 //! that depth, which are added as integers.
 
+use plimsoll_kernels::Contraction;
 use plimsoll_tensor::{DType, Dims, Result};
 
 use super::Lowering;
@@ -32,7 +33,8 @@ impl Lowering<'_, '_> {
         let piece = EXACT_UP_TO / largest_term / (depth / shape[cut]);
         let target = result.transpose(&kept);
         let is_large = depth.saturating_mul(target.ty.elements()) >= FEWEST_MULTIPLICATIONS;
-        if !is_large || shape[cut] > piece * MOST_PIECES || !product.contraction().suits_product() {
+        let in_floats = Contraction { dtypes: [DType::F32; 3], ..product.contraction() };
+        if !is_large || shape[cut] > piece * MOST_PIECES || !in_floats.suits_product() {
             return Ok(false);
         }
 
@@ -49,7 +51,7 @@ impl Lowering<'_, '_> {
             let sums =
                 self.ordered_temporary(target.ty.with_dtype(DType::F32), &target.layout.order());
             let result = sums.broadcast(factors[0].shape(), &kept);
-            self.emit(Work::Product(Box::new(ProductTask { factors, result, packed: None })));
+            self.emit(Work::Product(Box::new(ProductTask::new(factors, result))));
             let sums = self.convert(&sums, DType::I32)?;
             total = Some(match total {
                 Some(total) => {

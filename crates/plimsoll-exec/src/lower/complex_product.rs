@@ -12,12 +12,12 @@
 //! product gains one index that it keeps and one that it sums over.
 
 use plimsoll_ir::op::UnaryOp;
-use plimsoll_kernels::Axis;
+use plimsoll_kernels::{Axis, Contraction};
 use plimsoll_tensor::{Dims, Result, TensorType};
 
 use super::Lowering;
 use super::product::over_axes;
-use crate::graph::{View, Work};
+use crate::graph::{ProductTask, View, Work};
 
 /// With fewer multiplications than this, the general kernel is done before the matrices are written.
 const FEWEST_MULTIPLICATIONS: usize = 512;
@@ -35,6 +35,22 @@ impl Lowering<'_, '_> {
         }
         let complex = over_axes(axes, tensors);
         let smaller = usize::from(complex.factors[1].distinct() < complex.factors[0].distinct());
+        self.as_real_product(&complex, smaller, Contraction::suits_product)
+    }
+
+    /// The same for a convolution, whose weights are the second factor. It is they that are written
+    /// out, since the input's windows overlap.
+    pub(super) fn convolve_complex(&mut self, axes: Vec<Axis>, tensors: [&View; 3]) -> Result<()> {
+        self.as_real_product(&over_axes(axes, tensors), 1, |_| true).map(drop)
+    }
+
+    /// Writes out the factor `smaller`, and emits the real product, if that `suits`.
+    fn as_real_product(
+        &mut self,
+        complex: &ProductTask,
+        smaller: usize,
+        suits: fn(&Contraction) -> bool,
+    ) -> Result<bool> {
         let (small, large) = (&complex.factors[smaller], &complex.factors[1 - smaller]);
 
         // The matrices' axes are the part that is made, the small factor's own, and the part that is
@@ -61,7 +77,7 @@ impl Lowering<'_, '_> {
         axes.push(Axis { size: 2, strides: [matrices.stride(last), 1, 0] });
         let product =
             over_axes(axes, [&matrices, &first_part(large), &first_part(&complex.result)]);
-        if !product.contraction().suits_product() {
+        if !suits(&product.contraction()) {
             return Ok(false);
         }
 

@@ -104,9 +104,13 @@ impl Lowering<'_, '_> {
         ty: &TensorType,
     ) -> Result<Option<View>> {
         let (input, kernel) = (&operands[0], &operands[1]);
-        let dtype = working_dtype(input.dtype(), ty.dtype()).filter(|dtype| !dtype.is_complex());
-        let Some(dtype) = dtype else { return Ok(None) };
+        let Some(dtype) = working_dtype(input.dtype(), ty.dtype()) else { return Ok(None) };
         let Some(split) = Split::new(conv, input, kernel, ty) else { return Ok(None) };
+
+        let has_holes = conv.window.iter().any(|axis| axis.base_dilation > 1);
+        if has_holes && dtype.is_complex() {
+            return Ok(None);
+        }
 
         let products: usize = split.phases.iter().map(Vec::len).product();
         let listing = products * (3 * size_of::<Phase>() + 32 * ty.rank());
@@ -114,7 +118,6 @@ impl Lowering<'_, '_> {
 
         // The phases skip the holes. That is the same as multiplying by them unless a weight is
         // infinite or NaN, since zero times either is NaN.
-        let has_holes = conv.window.iter().any(|axis| axis.base_dilation > 1);
         let needs_test = has_holes && dtype.is_float() && !self.is_known_to_be_finite(kernel);
 
         let (input, kernel) = (self.factor(input, dtype)?, self.factor(kernel, dtype)?);
@@ -175,7 +178,11 @@ impl Lowering<'_, '_> {
             axes.push(Axis { size: phase.outputs.count, strides: [by_output, 0, in_result] });
             axes.push(Axis { size: taps.count, strides: [by_tap, kernel.stride(tap_axis), 0] });
         }
-        self.contract(axes, [&input, &kernel, &result])
+        let tensors = [&input, &kernel, &result];
+        match result.dtype().is_complex() {
+            true => self.convolve_complex(axes, tensors),
+            false => self.contract(axes, tensors),
+        }
     }
 
     /// As [`products`](Self::products), behind a test of the weights on each run. If one is not

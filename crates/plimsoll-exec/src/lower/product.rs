@@ -16,7 +16,10 @@ use crate::graph::{ProductTask, StorageClass, View, Work};
 /// The type in which tuned kernels sum products of `operands` for `result`, if they do.
 pub(super) fn working_dtype(operands: DType, result: DType) -> Option<DType> {
     match (operands, result) {
-        (DType::I8 | DType::U8 | DType::I16 | DType::I32, DType::I32) => Some(DType::I32),
+        // Sums wrap around, so the low bits of a wider one are those of a narrower, signed or not.
+        _ if operands.is_integer() && result.is_integer() && result.width() <= 4 => {
+            Some(DType::I32)
+        }
         (DType::C64, DType::C64) | (DType::C128, DType::C128) => Some(result),
         _ if !operands.is_float() || !result.is_float() => None,
         (DType::F64, _) | (_, DType::F64) => Some(DType::F64),
@@ -35,7 +38,7 @@ pub(super) fn over_axes(mut axes: Vec<Axis>, tensors: [&View; 3]) -> ProductTask
     axes.retain(|axis| axis.size > 1);
     let view =
         |at: usize| tensors[at].with_axes(axes.iter().map(|axis| (axis.size, axis.strides[at])));
-    ProductTask { factors: [0, 1].map(view), result: view(2), packed: None }
+    ProductTask::new([0, 1].map(view), view(2))
 }
 
 impl Lowering<'_, '_> {
@@ -161,15 +164,40 @@ impl Lowering<'_, '_> {
     /// Emits the sums of products of two factors into a result, from the first element of each.
     pub(super) fn contract(&mut self, axes: Vec<Axis>, tensors: [&View; 3]) -> Result<()> {
         let product = over_axes(axes, tensors);
-        if product.result.dtype().is_float() && product.contraction().suits_product() {
-            self.emit(Work::Product(Box::new(product)));
-        } else if !self.contract_bytes(&product)? {
+        if self.contract_bytes(&product)? {
+            return Ok(());
+        }
+        if !product.contraction().suits_product() {
             self.multiply_and_reduce(&product);
+        } else if product.result.dtype() == DType::I32 {
+            let factors = [self.as_i32(&product.factors[0])?, self.as_i32(&product.factors[1])?];
+            self.emit(Work::Product(Box::new(ProductTask::new(factors, product.result))));
+        } else {
+            self.emit(Work::Product(Box::new(product)));
         }
         Ok(())
     }
 
-    /// The same sums by a fused loop, for wide integers and for batches of tiny matrices.
+    /// The same view of a copy in `i32` of all that `view` spans. Converting the view itself would
+    /// store each element of a convolution's input once for each tap.
+    fn as_i32(&mut self, view: &View) -> Result<View> {
+        let ty = view.ty.with_dtype(DType::I32);
+        if view.dtype().width() == DType::I32.width() {
+            return Ok(View { ty, ..view.clone() });
+        }
+        let len = self.graph.bytes(view.buffer) / view.dtype().width();
+        if view.distinct() <= len {
+            return self.convert(view, DType::I32);
+        }
+        let whole = View::row_major(view.buffer, view.ty.with_shape([len]));
+        Ok(View {
+            buffer: self.convert(&whole, DType::I32)?.buffer,
+            layout: view.layout.clone(),
+            ty,
+        })
+    }
+
+    /// The same sums by a fused loop, for batches of tiny matrices and for integer vectors.
     fn multiply_and_reduce(&mut self, ProductTask { factors, result, .. }: &ProductTask) {
         let mut body = Loop { shape: result.shape().into(), ..Loop::default() };
         let factors = factors.each_ref().map(|factor| {

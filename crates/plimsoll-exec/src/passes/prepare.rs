@@ -6,11 +6,11 @@ use plimsoll_ir::Op;
 use plimsoll_kernels::{Access, Expr, Fused, Isa, Kernel, Layout, Loop, Packing, Product, Sink};
 use plimsoll_tensor::{Allowance, DType, Dims, Result, TensorType};
 
-use crate::CustomCalls;
 use crate::budget::Budget;
 use crate::graph::{
     BufferId, Call, Graph, Id, Origins, Prepared, ProductTask, Provenance, StorageClass, Task, Work,
 };
+use crate::{CustomCalls, Subnormals};
 
 /// A strided operand whose elements are each read this many times is first copied into a better
 /// order. The copy costs one strided pass, and saves the other seven.
@@ -83,7 +83,7 @@ impl Preparer<'_> {
                 let bytes_of = |buffer| self.graph.bytes(BufferId::new(buffer));
                 Prepared::Loop(Box::new(Fused::new(body, bytes_of, isa, threads)?))
             }
-            Work::Product(product) => self.product(product),
+            Work::Product(product) => self.product(product)?,
             Work::Call(call) => self.call(call)?,
             Work::Scalar(_) | Work::Copy { .. } | Work::Assert { .. } => return Ok(()),
             Work::Indexed(_) | Work::While { .. } | Work::Case { .. } => return Ok(()),
@@ -137,27 +137,49 @@ impl Preparer<'_> {
         Task::new(Work::Loop(Box::new(copy)), provenance)
     }
 
-    fn product(&mut self, task: &mut ProductTask) -> Prepared {
+    fn product(&mut self, task: &mut ProductTask) -> Result<Prepared> {
         let buffer = |index| &self.graph.buffers[BufferId::new(index)];
-        let (product, packing) = Product::new(
-            &task.contraction(),
-            &|index| buffer(index).ty.bytes(),
-            &|index| matches!(buffer(index).class, StorageClass::Constant(_)),
-            self.target.pack_below,
-            self.target.isa,
-            self.target.threads,
-        );
+        let Target { isa, threads, pack_below, .. } = *self.target;
+        let source = task.contraction();
+        let bytes_of = |index| buffer(index).ty.bytes();
+        if let Some(recipe) = &task.recipe {
+            let known = |load: &Access| self.known(load);
+            let product = Product::with_recipe(&source, recipe, &bytes_of, &known, isa, threads)?;
+            return Ok(Prepared::Product(Box::new(product)));
+        }
+        let frozen = |index| match &buffer(index).class {
+            StorageClass::Constant(blob) => Some(&blob[..]),
+            _ => None,
+        };
+        let is_frozen = |index| frozen(index).is_some();
+        let (product, packing) =
+            Product::winograd(&source, &bytes_of, &frozen, pack_below, isa, threads)
+                .unwrap_or_else(|| {
+                    Product::new(&source, &bytes_of, &is_frozen, pack_below, isa, threads)
+                });
         task.packed = packing.map(|packing| {
             let factor = packing.operand;
             let packed = self.packed(task.factors[factor].buffer, packing);
             (factor, self.graph.whole(packed))
         });
-        Prepared::Product(Box::new(product))
+        Ok(Prepared::Product(Box::new(product)))
+    }
+
+    /// The element of a constant that `load` repeats.
+    fn known(&self, load: &Access) -> Option<&[u8]> {
+        let bytes = match &self.graph.buffers[BufferId::new(load.buffer)].class {
+            _ if load.layout.strides.iter().any(|&stride| stride != 0) => return None,
+            StorageClass::Constant(blob) => blob,
+            StorageClass::Immediates => self.graph.immediates.bytes(),
+            _ => return None,
+        };
+        bytes.chunks(load.dtype.width()).nth(load.layout.offset)
     }
 
     /// A buffer for `constant` in another layout. It is filled only when the plan is finished.
     fn packed(&mut self, constant: BufferId, packing: Packing) -> BufferId {
-        *self.packed.entry((constant, packing.key())).or_insert_with(|| {
+        // One plan treats all its subnormal numbers alike.
+        *self.packed.entry((constant, packing.key(Subnormals::default()))).or_insert_with(|| {
             let original = &self.graph.buffers[constant];
             let StorageClass::Constant(blob) = &original.class else {
                 unreachable!("a product packs only what it was told is frozen")

@@ -177,7 +177,10 @@ fn check_loop(graph: &Graph, body: &Loop) -> Verdict {
     Ok(())
 }
 
-fn check_product(graph: &Graph, ProductTask { factors, result, packed }: &ProductTask) -> Verdict {
+fn check_product(
+    graph: &Graph,
+    ProductTask { factors, result, packed, .. }: &ProductTask,
+) -> Verdict {
     ensure!(!result.is_empty(), "writes nothing");
     for factor in factors {
         ensure!(
@@ -186,7 +189,10 @@ fn check_product(graph: &Graph, ProductTask { factors, result, packed }: &Produc
         );
         let (dtype, sum) = (factor.dtype(), result.dtype());
         let is_widened = dtype.compute_type() == sum || matches!(dtype, DType::I8 | DType::U8);
-        let is_summed = sum.is_float() && !sum.is_narrow_float() && is_widened;
+        let is_summed = match sum {
+            DType::I32 => dtype == sum,
+            _ => sum.is_float() && !sum.is_narrow_float() && is_widened,
+        };
         ensure!(is_summed, "sums products of {dtype} in {sum}");
     }
     if let Some((factor, packed)) = packed {

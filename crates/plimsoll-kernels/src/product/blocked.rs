@@ -19,8 +19,9 @@ use get_size2::GetSize;
 
 use super::axes::{Groups, LEFT, RESULT, RIGHT};
 use super::blocking::{self, Blocking, MC, PanelSource};
-use super::micro::{Float, MR, MicroTile, micro};
-use super::pack::{Packer, Packing, even_run};
+use super::micro::{MR, MicroTile, Summand};
+use super::pack::{Packer, even_run};
+use super::packing::Packing;
 use crate::isa::{CACHE_LINE, Compiled, Isa};
 use crate::strided::threads::Poller;
 use crate::strided::{RunContext, Span};
@@ -63,7 +64,7 @@ struct Block {
     depth: Range<usize>,
 }
 
-impl<T: Float> Blocked<T> {
+impl<T: Summand> Blocked<T> {
     /// `frozen_bytes` is the size of the right operand's buffer, if that never changes. It is packed
     /// only if that is less than `pack_below`.
     pub(super) fn new(
@@ -87,7 +88,7 @@ impl<T: Float> Blocked<T> {
         let packing = packing.filter(|_| frozen_bytes < Some(pack_below));
         let blocking = Blocking::new(&groups, is_packable, packing.is_some(), isa, threads);
         let blocked = Self {
-            micro: std::array::from_fn(|index| micro(isa, index + 1, vectors)),
+            micro: std::array::from_fn(|index| T::micro(isa, index + 1, vectors)),
             packers: [LEFT, RIGHT].map(packer),
             threads: if blocking.tasks == 1 { 1 } else { threads },
             blocking,
@@ -142,7 +143,7 @@ impl<T: Float> Blocked<T> {
     }
 }
 
-impl<'a, T: Float> BlockRunner<'a, T> {
+impl<'a, T: Summand> BlockRunner<'a, T> {
     /// # Safety
     /// As for [`Blocked::run`], and no other thread has the same `worker`.
     unsafe fn new(product: &'a Blocked<T>, spans: &[Span], worker: usize) -> Self {
@@ -348,7 +349,7 @@ impl<'a, T: Float> BlockRunner<'a, T> {
 ///
 /// # Safety
 /// Each row has an element for each column, and each `result + row + column` is writable.
-unsafe fn scatter<T: Float>(
+unsafe fn scatter<T: Summand>(
     edge_rows: &[*mut T],
     result: *mut T,
     rows: &[isize],

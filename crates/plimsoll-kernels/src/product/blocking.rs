@@ -3,6 +3,7 @@
 use get_size2::GetSize;
 
 use super::axes::{Groups, LEFT, RESULT, RIGHT};
+use super::integer;
 use super::micro::{MR, VECTORS_OF_ONE_ROW};
 use crate::isa::Isa;
 use crate::strided::threads::task_count;
@@ -51,13 +52,19 @@ pub(super) enum PanelSource {
 
 /// The vectors across a panel: NR is this many times the [`lanes`].
 pub(super) fn vectors(groups: &Groups, isa: Isa) -> usize {
+    if groups.dtypes[RESULT].is_integer() {
+        return integer::VECTORS;
+    }
     let [_, rows, columns, _] = groups.sizes();
     let most = if rows == 1 { VECTORS_OF_ONE_ROW } else { isa.0.registers() / 8 };
     columns.div_ceil(lanes(groups, isa)).next_power_of_two().min(most)
 }
 
 pub(super) fn lanes(groups: &Groups, isa: Isa) -> usize {
-    isa.0.vector_bytes() / groups.dtypes[RESULT].width()
+    match groups.dtypes[RESULT].is_integer() {
+        true => integer::LANES,
+        false => isa.0.vector_bytes() / groups.dtypes[RESULT].width(),
+    }
 }
 
 /// The right operand's stride along the depth, if a tile can read it where it lies.

@@ -29,19 +29,36 @@ pub(super) const VECTORS_OF_ONE_ROW: usize = 8;
 const UNROLL: usize = 4;
 
 /// A type that products are summed in.
-pub(super) trait Float:
-    Number + Debug + From<f32> + Add<Output = Self> + Mul<Output = Self>
+pub(super) trait Summand:
+    Copy + Debug + Default + Send + Sync + 'static + Add<Output = Self>
 {
     type Vector<S: Target>: Vector<Self>;
+    /// Whether the micro-kernel's loop is unrolled.
+    const UNROLLS: bool = false;
+
+    /// The micro-kernel for a tile of `rows`, by as many `vectors` as the blocking chose.
+    fn micro(isa: Isa, rows: usize, vectors: usize) -> Compiled<MicroTile<Self>>;
 }
 
-impl Float for f32 {
-    type Vector<S: Target> = S::F32s;
+/// One that every method has.
+pub(super) trait Float: Summand + Number + From<f32> + Mul<Output = Self> {}
+
+macro_rules! floats {
+    ($($float:ty: $vector:ident),*) => {$(
+        impl Float for $float {}
+
+        impl Summand for $float {
+            type Vector<S: Target> = S::$vector;
+            const UNROLLS: bool = size_of::<Self>() == 4;
+
+            fn micro(isa: Isa, rows: usize, vectors: usize) -> Compiled<MicroTile<Self>> {
+                micro(isa, rows, vectors)
+            }
+        }
+    )*};
 }
 
-impl Float for f64 {
-    type Vector<S: Target> = S::F64s;
-}
+floats!(f32: F32s, f64: F64s);
 
 /// `result[i][j] = Σ left[i][offsets[k]] · panel[k · panel_stride + j]`.
 #[derive(Debug)]
@@ -79,9 +96,9 @@ pub(super) fn micro<T: Float>(isa: Isa, rows: usize, vectors: usize) -> Compiled
 }
 
 /// For `R` rows by `V` vectors.
-struct MicroKernel<T, const R: usize, const V: usize>(PhantomData<T>);
+pub(super) struct MicroKernel<T, const R: usize, const V: usize>(PhantomData<T>);
 
-impl<T: Float, const R: usize, const V: usize> SimdFunction for MicroKernel<T, R, V> {
+impl<T: Summand, const R: usize, const V: usize> SimdFunction for MicroKernel<T, R, V> {
     type Input = MicroTile<T>;
 
     #[inline(always)]
@@ -98,13 +115,13 @@ impl<T: Float, const R: usize, const V: usize> SimdFunction for MicroKernel<T, R
             }
             prefetch(result.wrapping_add(row_bytes - 1));
         }
-        let mut accumulators = [[T::Vector::<S>::splat(0.0.into()); V]; R];
+        let mut accumulators = [[T::Vector::<S>::splat(T::default()); V]; R];
         let (left, mut panel, (mut ahead, ahead_step)) = (tile.left, tile.panel, tile.ahead);
         let (nr, lines) = (row_bytes / size_of::<T>(), row_bytes.div_ceil(CACHE_LINE).min(UNROLL));
         let mut offsets = &*tile.offsets;
         // Unrolling saves a few instructions a step, which counts when another hardware thread
         // takes half of the core's issue slots. It makes five times the code, so only `f32` has it.
-        if const { R > 1 && S::HAS_FMA && size_of::<T>() == 4 }
+        if const { R > 1 && S::HAS_FMA && T::UNROLLS }
             && tile.panel_stride == nr as isize
             && UNROLL * ahead_step <= lines * CACHE_LINE
         {
@@ -140,7 +157,7 @@ impl<T: Float, const R: usize, const V: usize> SimdFunction for MicroKernel<T, R
     }
 }
 
-impl<T: Float, const R: usize, const V: usize> MicroKernel<T, R, V> {
+impl<T: Summand, const R: usize, const V: usize> MicroKernel<T, R, V> {
     /// One step of the depth.
     ///
     /// # Safety

@@ -25,9 +25,17 @@
 //! Row `x` of the left matrix is the 15 elements from `in + 3x`. The rows overlap in memory, which
 //! does no harm, since they are only read.
 //!
-//! There are three methods: [`tiny`] for a few hundred multiplications, [`dots`] for a matrix times
-//! a vector or two, and [`blocked`] for the rest. [`general`] is the `plain` backend's product, for
-//! every element type, and the `fused` backend's for those that these three and fused loops lack.
+//! | Method | For |
+//! |---|---|
+//! | [`tiny`] | a few hundred multiplications |
+//! | [`dots`] | a vector or two times a matrix that is contiguous along the depth |
+//! | [`stream`] | the same, if it is contiguous along the columns |
+//! | [`winograd`] | 3 × 3 convolutions with many channels |
+//! | [`recipe`] | an operand that is computed as it is read, such as 4-bit weights |
+//! | [`blocked`] | the rest |
+//!
+//! [`general`] is the `plain` backend's product, for every element type, and the `fused` backend's
+//! for those that these methods and fused loops lack.
 #![allow(unsafe_code)]
 #![allow(unsafe_op_in_unsafe_fn, reason = "a function's Safety section covers its whole body")]
 
@@ -36,10 +44,17 @@ mod blocked;
 mod blocking;
 mod dots;
 mod general;
+mod integer;
 mod micro;
 mod pack;
+mod packing;
+mod recipe;
 mod stored;
+mod stream;
 mod tiny;
+mod winograd;
+
+use std::num::Wrapping;
 
 use get_size2::GetSize;
 use plimsoll_tensor::{DType, Error, Result, Tag};
@@ -48,8 +63,12 @@ use self::axes::{Groups, RESULT, RIGHT};
 use self::blocked::Blocked;
 use self::dots::Dots;
 pub(crate) use self::general::GeneralProduct;
-pub use self::pack::Packing;
+pub use self::packing::Packing;
+pub use self::recipe::Recipe;
+use self::recipe::{Decoder, Strips};
+use self::stream::Stream;
 use self::tiny::Tiny;
+use self::winograd::Winograd;
 use crate::isa::Isa;
 use crate::strided::{Access, Layout, RunContext, Span};
 
@@ -69,7 +88,7 @@ pub struct Contraction {
     pub axes: Vec<Axis>,
     /// Of the two operands and the result, as for [`Access`].
     pub buffers: [usize; 3],
-    /// The result is `f32` or `f64`. An operand is the same, or for `f32` may be a half or a byte.
+    /// The result is `f32`, `f64` or `i32`. An operand is the same, or for `f32` may be a half or a byte.
     pub dtypes: [DType; 3],
     /// Where the first element of each is.
     pub offsets: [usize; 3],
@@ -99,14 +118,16 @@ impl Contraction {
         let is_read = |operand: DType| match operand.tag() {
             // `Packer::new` widens these.
             Tag::F16 | Tag::BF16 | Tag::I8 | Tag::U8 => result == DType::F32,
-            Tag::F32 | Tag::F64 => operand == result,
+            Tag::F32 | Tag::F64 | Tag::I32 => operand == result,
             Tag::Bool | Tag::C64 | Tag::C128 | Tag::Code => false,
-            Tag::I16 | Tag::I32 | Tag::I64 | Tag::U16 | Tag::U32 | Tag::U64 => false,
+            Tag::I16 | Tag::I64 | Tag::U16 | Tag::U32 | Tag::U64 => false,
         };
         let mut summed = self.axes.iter().filter(|axis| axis.strides[RESULT] == 0);
         let depth = summed.try_fold(1_usize, |depth, axis| depth.checked_mul(axis.size));
         let fault = match () {
-            () if !matches!(result, DType::F32 | DType::F64) => "its result is not f32 or f64",
+            () if !matches!(result, DType::F32 | DType::F64 | DType::I32) => {
+                "its result is not f32, f64 or i32"
+            }
             () if !is_read(left) || !is_read(right) => "an operand has the wrong type",
             () if self.buffers[..2].contains(&self.buffers[RESULT]) => "it overwrites an operand",
             () if !self.access(RESULT).layout.is_one_to_one(&shape) => "it writes an element twice",
@@ -127,14 +148,17 @@ impl Contraction {
         let runs_along_batch = groups.batch.innermost(RESULT) == 1;
         // A single row over sliding windows would be packed for nothing.
         let slides = rows == 1 && groups.depth.stride(RIGHT).is_none() && depth <= 64;
+        // Integers have no kernel for a matrix times a vector, where a loop goes as fast as memory.
+        let is_integer = self.dtypes[RESULT].is_integer();
         depth > 1
+            && !(is_integer && (is_small || rows.min(columns) < 4))
             && !slides
             && !(batch >= 8 && (is_small || (is_thin && (runs_along_batch || columns < 4))))
     }
 }
 
 /// A [`Contraction`], ready to run. Its spans are the whole buffers of its three tensors, in their
-/// order, then scratch.
+/// order, then scratch, and then those of a [`Recipe`]'s loads.
 #[derive(Debug, GetSize)]
 pub struct Product(Method);
 
@@ -142,8 +166,13 @@ pub struct Product(Method);
 enum Method {
     Blocked32(Blocked<f32>),
     Blocked64(Blocked<f64>),
+    BlockedIntegers(Blocked<Wrapping<i32>>),
     Dots(Dots),
+    Stream(Stream),
+    Winograd(Box<Winograd>),
     Tiny(Tiny),
+    Strips(Box<Strips>),
+    Decoder(Box<Decoder>),
 }
 
 impl Product {
@@ -170,6 +199,11 @@ impl Product {
             (Self(Method::Tiny(tiny)), None)
         } else if Dots::suit(&groups) {
             (Self(Method::Dots(Dots::new(groups, isa, threads))), None)
+        } else if Stream::suits(&groups) {
+            (Self(Method::Stream(Stream::new(groups, isa, threads))), None)
+        } else if source.dtypes[2] == DType::I32 {
+            let (blocked, packing) = Blocked::new(groups, frozen_bytes, pack_below, isa, threads);
+            (Self(Method::BlockedIntegers(blocked)), packing)
         } else if source.dtypes[2] == DType::F32 {
             let (blocked, packing) = Blocked::new(groups, frozen_bytes, pack_below, isa, threads);
             (Self(Method::Blocked32(blocked)), packing)
@@ -179,11 +213,57 @@ impl Product {
         }
     }
 
-    /// The size of the last span.
+    /// As [`new`](Self::new), if `source` is a convolution that Winograd's method does faster.
+    /// `frozen(buffer)` has the bytes of an operand that never changes.
+    pub fn winograd<'a>(
+        source: &Contraction,
+        bytes_of: &dyn Fn(usize) -> usize,
+        frozen: &dyn Fn(usize) -> Option<&'a [u8]>,
+        pack_below: usize,
+        isa: Isa,
+        threads: usize,
+    ) -> Option<(Self, Option<Packing>)> {
+        // Two places, two taps, the channels and the features.
+        (source.axes.len() >= 6 && source.check(bytes_of).is_ok()).then_some(())?;
+        let (winograd, filters) =
+            Winograd::new(source, bytes_of, frozen, pack_below, isa, threads)?;
+        let packing = filters.map(|(operand, filters)| {
+            Packing::of_filters(operand, bytes_of(source.buffers[operand]), filters)
+        });
+        Some((Self(Method::Winograd(Box::new(winograd))), packing))
+    }
+
+    /// A product with one operand from `recipe`. `known(load)` gives the element that a load
+    /// repeats, if that never changes.
+    ///
+    /// # Errors
+    /// If [`Contraction::check`] fails, or the recipe does not fit or cannot be run.
+    pub fn with_recipe<'a>(
+        source: &Contraction,
+        recipe: &Recipe,
+        bytes_of: &dyn Fn(usize) -> usize,
+        known: &'a dyn Fn(&Access) -> Option<&'a [u8]>,
+        isa: Isa,
+        threads: usize,
+    ) -> Result<Self> {
+        source.check(bytes_of)?;
+        recipe.check(source, bytes_of)?;
+        Ok(Self(match Decoder::new(source, recipe, known, isa, threads) {
+            Some(decoder) => Method::Decoder(Box::new(decoder)),
+            None => Method::Strips(Box::new(Strips::new(source, recipe, bytes_of, isa, threads)?)),
+        }))
+    }
+
+    /// The size of the scratch.
     pub fn scratch_bytes(&self) -> usize {
         match &self.0 {
             Method::Blocked32(blocked) => blocked.scratch_bytes(),
             Method::Blocked64(blocked) => blocked.scratch_bytes(),
+            Method::BlockedIntegers(blocked) => blocked.scratch_bytes(),
+            Method::Stream(stream) => stream.scratch_bytes(),
+            Method::Winograd(winograd) => winograd.scratch_bytes(),
+            Method::Strips(strips) => strips.scratch_bytes(),
+            Method::Decoder(decoder) => decoder.scratch_bytes(),
             Method::Dots(_) | Method::Tiny(_) => 0,
         }
     }
@@ -195,8 +275,13 @@ impl Product {
         match &self.0 {
             Method::Blocked32(blocked) => blocked.run(spans, context),
             Method::Blocked64(blocked) => blocked.run(spans, context),
+            Method::BlockedIntegers(blocked) => blocked.run(spans, context),
+            Method::Stream(stream) => stream.run(spans, context),
+            Method::Winograd(winograd) => winograd.run(spans, context),
             Method::Dots(dots) => dots.run(spans, context),
             Method::Tiny(tiny) => tiny.run(spans),
+            Method::Strips(strips) => strips.run(spans, context),
+            Method::Decoder(decoder) => decoder.run(spans, context),
         }
     }
 }

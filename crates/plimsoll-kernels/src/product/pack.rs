@@ -9,31 +9,32 @@
 //! ```
 
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
 
 use get_size2::GetSize;
 use plimsoll_tensor::DType;
 
-use super::axes::{Group, Groups, RIGHT};
-use super::micro::Float;
 use super::stored::{BF16, F16, Stored};
 use crate::isa::{Compiled, Isa, SimdFunction, Target, prefetch};
 use crate::strided::copy::{BlockCopy, Matrix, copier};
-use crate::strided::threads::Poller;
 
 /// Copies an operand's elements into panels, widening narrow ones on the way.
 #[derive(Debug, GetSize)]
 pub(super) struct Packer {
     copier: Compiled<BlockCopy>,
+    /// For what a narrow operand was widened to, if it is contiguous along the depth.
+    transposer: Option<Compiled<BlockCopy>>,
     /// For whole panels of an operand that is contiguous across them.
     whole_panels: Option<Compiled<PanelRows>>,
     /// The bytes of an element before, and after.
-    widths: [usize; 2],
+    pub(super) widths: [usize; 2],
     /// The elements across a panel: MR for the left operand, and NR for the right.
     pub(super) panel_width: usize,
 }
 
 impl Packer {
-    pub(super) fn new<T: Float>(isa: Isa, dtype: DType, panel_width: usize) -> Self {
+    pub(super) fn new<T>(isa: Isa, dtype: DType, panel_width: usize) -> Self {
+        let transposer = (dtype.width() < size_of::<T>()).then(|| copier(isa, size_of::<T>()));
         let copier = match dtype {
             DType::F16 => isa.compile_256::<Widen<F16>>(),
             DType::BF16 => isa.compile_256::<Widen<BF16>>(),
@@ -52,7 +53,13 @@ impl Packer {
             256 => Some(isa.compile::<CopyToPanels<256>>()),
             _ => None,
         };
-        Self { copier, whole_panels, widths: [dtype.width(), size_of::<T>()], panel_width }
+        Self {
+            copier,
+            transposer,
+            whole_panels,
+            widths: [dtype.width(), size_of::<T>()],
+            panel_width,
+        }
     }
 
     /// Packs the elements at `from + depth[k] + across[j]`. Panels are `panel_len` elements apart,
@@ -111,7 +118,7 @@ impl Packer {
                     };
                     let source = from.offset((depth[step] + offsets[lane]) * narrow as isize);
                     let target = to.add((panel * panel_len + step * panel_width + lane) * wide);
-                    self.copier.run(&BlockCopy {
+                    self.copy(BlockCopy {
                         from: Matrix { start: source.cast_mut(), strides: [depth_step, lane_step] },
                         to: Matrix { start: target, strides: [panel_width as isize, 1] },
                         shape: [steps, lanes],
@@ -120,6 +127,57 @@ impl Packer {
                 }
             }
             step += steps;
+        }
+    }
+
+    /// # Safety
+    /// As for [`Compiled::run`].
+    #[inline]
+    unsafe fn copy(&self, block: BlockCopy) {
+        match &self.transposer {
+            Some(transposer)
+                if block.from.strides[0] == 1
+                    && block.from.strides[1] != 1
+                    && block.shape[0] >= 16 =>
+            {
+                self.widen_and_transpose(&block, transposer);
+            }
+            _ => self.copier.run(&block),
+        }
+    }
+
+    /// Widening takes vectors only along the source, so this widens a few lanes at a time onto the
+    /// stack, and transposes them from there.
+    ///
+    /// # Safety
+    /// As for [`Compiled::run`], with a source that is contiguous along the depth.
+    #[inline(never)]
+    unsafe fn widen_and_transpose(&self, block: &BlockCopy, transposer: &Compiled<BlockCopy>) {
+        const STEPS: usize = 128;
+        const LANES: usize = 16;
+        let mut room = MaybeUninit::<[[f32; STEPS]; LANES]>::uninit();
+        let start = room.as_mut_ptr().cast();
+        let (BlockCopy { from, to, shape }, [narrow, wide]) =
+            (block, self.widths.map(|it| it as isize));
+        for lane in (0..shape[1]).step_by(LANES) {
+            for step in (0..shape[0]).step_by(STEPS) {
+                let (steps, lanes) = (STEPS.min(shape[0] - step), LANES.min(shape[1] - lane));
+                let at = |matrix: &Matrix, width: isize| {
+                    let offset =
+                        step as isize * matrix.strides[0] + lane as isize * matrix.strides[1];
+                    matrix.start.offset(offset * width)
+                };
+                self.copier.run(&BlockCopy {
+                    from: Matrix { start: at(from, narrow), strides: [from.strides[1], 1] },
+                    to: Matrix { start, strides: [STEPS as isize, 1] },
+                    shape: [lanes, steps],
+                });
+                transposer.run(&BlockCopy {
+                    from: Matrix { start, strides: [1, STEPS as isize] },
+                    to: Matrix { start: at(to, wide), ..*to },
+                    shape: [steps, lanes],
+                });
+            }
         }
     }
 }
@@ -202,90 +260,5 @@ impl<H: Stored<f32>> SimdFunction for Widen<H> {
                 target.add(column).write(H::widen(narrow));
             }
         }
-    }
-}
-
-/// How to pack a frozen operand once, for every run.
-#[derive(Debug)]
-pub struct Packing {
-    /// Which of the contraction's operands.
-    pub operand: usize,
-    source_bytes: usize,
-    offset: usize,
-    groups: [Group; 3],
-    packer: Packer,
-}
-
-impl Packing {
-    /// For the right operand, unless a window or a broadcast would make its packed form far larger
-    /// than its buffer of `source_bytes`.
-    pub(super) fn new(groups: &Groups, source_bytes: usize, packer: Packer) -> Option<Self> {
-        let (operand, offset) = (groups.operands[RIGHT], groups.offsets[RIGHT]);
-        let groups = [&groups.batch, &groups.columns, &groups.depth].map(Clone::clone);
-        let packing = Self { operand, source_bytes, offset, groups, packer };
-        // `Blob::footprint` allows for a key of 16 numbers.
-        (packing.bytes() <= 2 * source_bytes + 4096 && packing.key().len() <= 16).then_some(packing)
-    }
-
-    /// The size of the packed operand.
-    pub fn bytes(&self) -> usize {
-        let [batch, columns, depth] = self.groups.each_ref().map(Group::size);
-        let sizes = [batch, columns.next_multiple_of(self.packer.panel_width), depth];
-        sizes.into_iter().fold(self.packer.widths[1], usize::saturating_mul)
-    }
-
-    /// Equal for packings that make the same bytes of the same source.
-    pub fn key(&self) -> Vec<usize> {
-        let counts =
-            self.groups.iter().fold(self.packer.widths[1], |key, group| key << 8 | group.0.len());
-        let axes = self.groups.iter().flat_map(|group| &group.0);
-        let axes = axes.flat_map(|axis| [axis.size, axis.strides[RIGHT] as usize]);
-        [counts, self.packer.panel_width, self.offset].into_iter().chain(axes).collect()
-    }
-
-    /// Fills `packed`, of [`bytes`](Self::bytes), from the operand's whole buffer. It polls
-    /// `is_stopped`, and returns whether it finished.
-    pub fn pack_until(
-        &self,
-        source: &[u8],
-        packed: &mut [u8],
-        is_stopped: &dyn Fn() -> bool,
-    ) -> bool {
-        /// The columns and the depth that are packed at once. It is a multiple of every panel's
-        /// width.
-        const BLOCK: usize = 256;
-        let mut poller = Poller::new(is_stopped);
-        assert_eq!([source.len(), packed.len()], [self.source_bytes, self.bytes()]);
-        let [batch, columns, depth] = &self.groups;
-        let (panel_width, width) = (self.packer.panel_width, self.packer.widths[1]);
-        let (mut across, mut down) = ([0; BLOCK], [0; BLOCK]);
-        for (matrix, packed) in packed.chunks_mut(self.bytes() / batch.size()).enumerate() {
-            let origin = self.offset as isize + batch.offset(RIGHT, matrix);
-            for column in (0..columns.size()).step_by(BLOCK) {
-                let across = &mut across[..BLOCK.min(columns.size() - column)];
-                columns.tabulate(RIGHT, column, across);
-                for step in (0..depth.size()).step_by(BLOCK) {
-                    let down = &mut down[..BLOCK.min(depth.size() - step)];
-                    depth.tabulate(RIGHT, step, down);
-                    let to = &mut packed[(column * depth.size() + step * panel_width) * width..];
-                    // SAFETY: `Product::new` checked these strides against a source of this size,
-                    // and `bytes` has room for every panel.
-                    unsafe {
-                        let from = source.as_ptr().offset(origin * width as isize);
-                        self.packer.pack(
-                            from,
-                            down,
-                            across,
-                            to.as_mut_ptr(),
-                            depth.size() * panel_width,
-                        );
-                    }
-                    if poller.stops_after(4 * down.len() * across.len().max(panel_width) + 256) {
-                        return false;
-                    }
-                }
-            }
-        }
-        true
     }
 }

@@ -1,7 +1,7 @@
 //! The types that a product reads its operands in, and widens to the one that it sums in.
 
 use super::micro::Float;
-use crate::isa::Target;
+use crate::isa::{Target, Vector};
 use crate::math::{widen_bf16, widen_f16};
 
 /// An element as it lies in memory, for a product that sums in `T`.
@@ -79,4 +79,22 @@ impl Stored<f32> for u8 {
     fn widen(bits: u8) -> f32 {
         bits.into()
     }
+}
+
+/// The vector whose elements are stored from `start` on.
+///
+/// # Safety
+/// The CPU has `S`, and that many elements are readable.
+#[inline(always)]
+pub(super) unsafe fn widened<T: Float, Right: Stored<T>, S: Target>(
+    start: *const Right::Bits,
+) -> T::Vector<S> {
+    if let Some(vector) = Right::load::<S>(start) {
+        return vector;
+    }
+    let mut vector = T::Vector::<S>::splat(0.0.into());
+    for lane in 0..size_of::<T::Vector<S>>() / size_of::<T>() {
+        (&raw mut vector).cast::<T>().add(lane).write(Right::widen(start.add(lane).read()));
+    }
+    vector
 }

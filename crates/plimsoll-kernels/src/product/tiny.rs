@@ -33,6 +33,7 @@ impl Tiny {
             && groups.sizes().into_iter().fold(1, usize::saturating_mul) <= MOST_PRODUCTS
             // A deeper sum is one slow chain here, and is better vectorised along its depth.
             && groups.depth.size() <= 32
+            && groups.dtypes[RESULT].is_float()
             && groups.dtypes == [groups.dtypes[RESULT]; 3];
         let origins = std::array::from_fn(|tensor| (spans[tensor], groups.offsets[tensor]));
         suits.then_some(Self { axes, origins, is_double: groups.dtypes[RESULT] == DType::F64 })
