@@ -1,7 +1,7 @@
 //! Attributes, of VHLO and of MLIR's own dialect, and the parameters that a visitor is shown of them.
 
 use plimsoll_ir::op::Literal;
-use plimsoll_tensor::{Blob, Buffer, DType, Kind, Owner, Result};
+use plimsoll_tensor::{Blob, Buffer, DType, Encoding, Kind, Owner, Result};
 use smol_str::SmolStr;
 
 use super::Parser;
@@ -140,7 +140,14 @@ impl Parser<'_> {
             Attribute::Bool(value) => Parameter::Bool(value),
             Attribute::Number { dtype, bits, .. } => match dtype.kind() {
                 Kind::Float(format) => Parameter::Float(float_value(format, bits)),
-                Kind::Bool | Kind::Signed | Kind::Unsigned | Kind::Complex(_) => {
+                Kind::StorageOnly(Encoding::Float(format)) => {
+                    Parameter::Float(format.value(bits as u8))
+                }
+                Kind::Bool
+                | Kind::Signed
+                | Kind::Unsigned
+                | Kind::Complex(_)
+                | Kind::StorageOnly(_) => {
                     Parameter::Integer(dtype.read_integer(&bits.to_le_bytes()[..dtype.width()]))
                 }
             },

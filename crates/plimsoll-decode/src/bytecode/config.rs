@@ -3,7 +3,7 @@
 use std::fmt::{Display, Write};
 
 use plimsoll_ir::op::Literal;
-use plimsoll_tensor::{DType, Error, Kind, Result};
+use plimsoll_tensor::{DType, Encoding, Error, Kind, Result};
 
 use super::Parser;
 use super::attributes::Attribute;
@@ -117,7 +117,13 @@ impl Printer<'_, '_> {
     fn element(&mut self, dtype: DType, bytes: &[u8]) -> Result<()> {
         match dtype.kind() {
             Kind::Bool => self.put(bytes != [0]),
-            Kind::Signed | Kind::Unsigned => self.put(dtype.read_integer(bytes)),
+            Kind::StorageOnly(Encoding::Float(format)) => match format.value(bytes[0]) {
+                value if value.is_finite() => self.put(decimal(value, DType::F64, value.to_bits())),
+                _ => self.put(format_args!("0x{:02X}", bytes[0])),
+            },
+            Kind::Signed | Kind::Unsigned | Kind::StorageOnly(_) => {
+                self.put(dtype.read_integer(bytes))
+            }
             Kind::Float(format) => {
                 let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
                 match float_value(format, bits) {

@@ -47,8 +47,7 @@ pub(crate) fn element_type_named(name: &str) -> Option<DType> {
         _ if name == "index" => "i64",
         _ => name,
     };
-    // The widest types come last in the table, and are the commonest.
-    DType::ALL.iter().rev().copied().find(|dtype| dtype.spellings().mlir == name)
+    DType::ALL.iter().copied().find(|dtype| dtype.spellings().mlir == name)
 }
 
 /// The most heap that a copy of `ty` takes. Up to four dimensions are stored inline.

@@ -36,6 +36,7 @@ pub(super) fn instructions(graph: &Graph, task: &Task) -> Option<usize> {
             let result = &product.result;
             let count = result.ty.elements();
             let is_cheap = count <= MOST_MULTIPLICATIONS
+                && product.recipe.is_none()
                 && is_small(graph, result.buffer)
                 && product.factors.iter().all(|factor| !factor.dtype().is_narrow_float());
             is_cheap.then(|| 2 * count)

@@ -261,6 +261,7 @@ pub(super) fn single(isa: Isa, op: Elementwise, dtype: DType) -> Option<VectorOp
         (_, Kind::Signed | Kind::Unsigned) => integer::single(isa, op, dtype),
         (_, Kind::Bool) => integer::logic(isa, op),
         (_, Kind::Complex(_)) => complex::single(isa, op, dtype),
+        (_, Kind::StorageOnly(_)) => None,
     }
 }
 
