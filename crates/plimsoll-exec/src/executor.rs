@@ -1,5 +1,6 @@
 //! A plan with its buffers.
 
+use std::mem;
 use std::time::Duration;
 
 use plimsoll_ir::Port;
@@ -8,9 +9,10 @@ use plimsoll_sync::{Canceller, Pool, Watch};
 use plimsoll_tensor::{Buffer, Error, Ledger, Owner, Reservation, Result};
 
 use crate::code::{Code, Memory};
+use crate::loan::{self, Lent, Slot};
 use crate::profile::{KernelTime, Timing};
 use crate::storage::BoundStorage;
-use crate::{Arena, Bindings, Plan, Request, Storage, Summary};
+use crate::{Arena, Bindings, Loan, Plan, Request, Storage, Summary};
 
 /// A plan bound to arguments, results and an arena. A successful run allocates nothing.
 ///
@@ -29,6 +31,8 @@ struct Bound<'a> {
     plan: Plan,
     /// The arguments, then the results.
     storage: Box<[BoundStorage<'a>]>,
+    /// One for each of those.
+    slots: Box<[Slot]>,
     arena: Buffer,
     /// Room for a run to note the address of each operand.
     addresses: Box<[Span]>,
@@ -56,12 +60,40 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
+    /// As [`rebind`](Self::rebind), but for each `(old, new)` in `kept`, the storage of the argument
+    /// `old` becomes that of the new plan's argument `new`, in place of any in `bindings`.
+    ///
+    /// # Panics
+    /// If an `old` is out of range.
+    #[doc(hidden)]
+    pub fn rebind_keeping(
+        &mut self,
+        plan: Plan,
+        mut bindings: Bindings<'a>,
+        kept: &[(usize, usize)],
+    ) -> Result<()> {
+        bindings.arguments.extend(kept.iter().map(|&(_, new)| (new, Storage::Absent)));
+        let mut bound = Bound::new(plan, bindings, self.bound.reservation.ledger())?;
+        for &(old, new) in kept {
+            let (port, ty) = &bound.plan.summary().arguments[new];
+            let checked =
+                BoundStorage::check(Some(&self.bound.storage[old].0), ty, ty.bytes(), true);
+            checked.map_err(|error| error.at(format_args!("`{}`", port.name)))?;
+        }
+        // Nothing can fail from here on.
+        for &(old, new) in kept {
+            mem::swap(&mut self.bound.storage[old], &mut bound.storage[new]);
+        }
+        self.bound = bound;
+        Ok(())
+    }
+
     /// The plan that it runs.
     pub fn plan(&self) -> &Plan {
         &self.bound.plan
     }
 
-    /// An argument's bytes.
+    /// An argument's bytes, or none if they are [absent](Storage::Absent).
     ///
     /// # Panics
     /// If `index` is out of range.
@@ -125,12 +157,21 @@ impl<'a> Executor<'a> {
     /// Runs the plan once. After a failure the results, and the arguments that they replace, are
     /// unspecified, and the executor can run again.
     pub fn run(&mut self) -> Result<()> {
-        self.run_with(None, &self.watch())
+        self.lend().run()
     }
 
     /// As [`run`](Self::run), in an arena that has been [fitted](Arena::fit) to its plan.
     pub fn run_in(&mut self, arena: &mut Arena) -> Result<()> {
-        self.run_with(Some(arena.memory()), &self.watch())
+        let mut loan = self.lend();
+        loan.arena(arena);
+        loan.run()
+    }
+
+    /// Starts a run that borrows some of its buffers. The timeout counts from here.
+    pub fn lend(&mut self) -> Loan<'_, 'a> {
+        let watch = Watch::start(Some(&self.canceller), self.timeout);
+        let (plan, memory) = self.bound.memory();
+        Loan { plan, pool: &self.pool, memory, watch }
     }
 
     /// Stops any later run that takes longer than this.
@@ -159,7 +200,7 @@ impl<'a> Executor<'a> {
     pub(crate) fn bytes(summary: &Summary, code: &Code) -> usize {
         let ports = summary.arguments.len() + summary.results.len();
         let canceller = 3 * size_of::<usize>();
-        ports * size_of::<BoundStorage<'_>>()
+        ports * (size_of::<BoundStorage<'_>>() + size_of::<Slot>())
             + code.addresses() * size_of::<Span>()
             + code.labels().len() * size_of::<Timing>()
             + canceller
@@ -180,26 +221,22 @@ impl<'a> Executor<'a> {
         }
     }
 
-    fn watch(&self) -> Watch {
-        Watch::start(Some(&self.canceller), self.timeout)
-    }
-
-    pub(crate) fn run_with(&mut self, shared: Option<&mut [u8]>, watch: &Watch) -> Result<()> {
-        let Bound { plan, storage, arena, addresses, timings, .. } = &mut self.bound;
-        let (arena, needed) = (shared.unwrap_or(arena), plan.summary().arena_bytes);
-        if arena.len() < needed {
-            let message =
-                format!("the run needs an arena of {needed} bytes, and has one of {}", arena.len());
-            return Err(Error::invalid(format!(
-                "{message}; fit an arena to the executor, and run in that"
-            )));
+    pub(crate) fn run_with(&mut self, arena: Option<&mut [u8]>, watch: &Watch) -> Result<()> {
+        let (plan, mut memory) = self.bound.memory();
+        if let Some(arena) = arena {
+            memory.arena = arena;
         }
-        let memory = Memory { arena, storage, constants: &plan.0.constants, addresses, timings };
-        plan.0.code.run(memory, plan.0.settings, &self.pool, watch)
+        loan::run(plan, &self.pool, memory, watch)
     }
 }
 
 impl<'a> Bound<'a> {
+    fn memory(&mut self) -> (&Plan, Memory<'_, 'a>) {
+        let Self { plan, storage, slots, arena, addresses, timings, .. } = self;
+        let (lent, constants) = (Lent::new(slots), &plan.0.constants);
+        (plan, Memory { arena, storage, lent, constants, addresses, timings })
+    }
+
     fn new(plan: Plan, mut bindings: Bindings<'a>, ledger: &Ledger) -> Result<Self> {
         let summary = plan.summary();
         let arena_bytes = if bindings.shares_arena { 0 } else { summary.arena_bytes };
@@ -224,7 +261,10 @@ impl<'a> Bound<'a> {
             Buffer::zeroed_in(arena_bytes, reservation.split(Owner::Executors, arena_bytes))?;
         let addresses = vec![Span::EMPTY; plan.0.code.addresses()].into();
         let timings = vec![Timing::default(); plan.0.code.labels().len()].into();
-        Ok(Self { plan, storage: storage.into(), arena, addresses, timings, reservation })
+        let is_replaced = Request::replaced_arguments(&summary.requests, summary.arguments.len());
+        let is_written = is_replaced.into_iter().chain(summary.results.iter().map(|_| true));
+        let slots = is_written.map(Slot::new).collect();
+        Ok(Self { plan, storage: storage.into(), slots, arena, addresses, timings, reservation })
     }
 }
 
@@ -241,7 +281,7 @@ impl Bindings<'_> {
     pub fn owned_bytes(&self) -> usize {
         let owned = |storage: &Storage<'_>| match storage {
             Storage::Owned(buffer) => buffer.reservation().bytes(),
-            Storage::Allocate | Storage::Shared(_) | Storage::Exclusive(_) => 0,
+            Storage::Allocate | Storage::Absent | Storage::Shared(_) | Storage::Exclusive(_) => 0,
         };
         self.arguments.values().chain(self.results.values()).map(owned).sum()
     }

@@ -48,6 +48,7 @@ mod executor;
 mod file_tests;
 mod finish;
 mod graph;
+mod loan;
 mod lower;
 mod memory;
 mod options;
@@ -69,6 +70,7 @@ pub use evaluate::evaluate;
 #[doc(hidden)]
 pub use evaluate::evaluate_with;
 pub use executor::Executor;
+pub use loan::Loan;
 pub use options::{Backend, PlanOptions};
 pub use plan::Plan;
 #[doc(hidden)]

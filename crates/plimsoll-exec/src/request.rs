@@ -19,6 +19,11 @@ pub enum Request {
 }
 
 impl Request {
+    /// Whether the result needs a buffer of its own.
+    pub(crate) fn has_buffer(self) -> bool {
+        matches!(self, Self::Write | Self::Accumulate)
+    }
+
     /// `given`, once it is checked against the results. If it is empty, all are written.
     pub(crate) fn for_each_result(module: &Module, given: &[Self]) -> Result<Box<[Self]>> {
         let (results, arguments): (_, Vec<_>) = (module.results(), module.arguments().collect());

@@ -18,6 +18,8 @@ pub enum Storage<'a> {
     Shared(&'a [u8]),
     /// The caller's bytes, which may be written.
     Exclusive(&'a mut [u8]),
+    /// None: each run is [lent](crate::Executor::lend) its own.
+    Absent,
 }
 
 /// The storage for each argument and result, by index. What is not named is allocated.
@@ -63,6 +65,7 @@ impl<'a> BoundStorage<'a> {
     ) -> Result<usize> {
         let bytes: &[u8] = match storage {
             None | Some(Storage::Allocate) => return Ok(Buffer::footprint(len)),
+            Some(Storage::Absent) => return Ok(0),
             Some(Storage::Shared(_)) if is_written => {
                 return Err(Error::invalid("a run writes it, so it cannot be a shared borrow"));
             }
@@ -70,24 +73,7 @@ impl<'a> BoundStorage<'a> {
             Some(Storage::Shared(bytes)) => bytes,
             Some(Storage::Exclusive(bytes)) => bytes,
         };
-        let alignment = ty.dtype().alignment();
-        match bytes.len() {
-            given
-                if given == len
-                    && (len == 0 || bytes.as_ptr().addr().is_multiple_of(alignment)) =>
-            {
-                Ok(0)
-            }
-            given if given == len => {
-                Err(Error::invalid(format!("its buffer is not aligned to {alignment} bytes")))
-            }
-            _ if len != ty.bytes() => {
-                Err(Error::invalid("its request leaves it no buffer of its own"))
-            }
-            given => {
-                Err(Error::invalid(format!("{ty} has {len} bytes, but its buffer has {given}")))
-            }
-        }
+        check_bytes(bytes, ty, len).map(|()| 0)
     }
 
     /// Takes what it allocates out of `reservation`.
@@ -101,14 +87,20 @@ impl<'a> BoundStorage<'a> {
                 let own = reservation.split(Owner::Executors, Buffer::footprint(len));
                 Storage::Owned(Buffer::zeroed_in(len, own)?)
             }
+            // No run need be lent nothing.
+            Storage::Absent if len == 0 => Storage::Exclusive(&mut []),
             given => given,
         }))
+    }
+
+    pub(crate) fn is_absent(&self) -> bool {
+        matches!(self.0, Storage::Absent)
     }
 
     /// The bytes.
     pub(crate) fn bytes(&self) -> &[u8] {
         match &self.0 {
-            Storage::Allocate => &[],
+            Storage::Allocate | Storage::Absent => &[],
             Storage::Owned(buffer) => buffer,
             Storage::Shared(bytes) => bytes,
             Storage::Exclusive(bytes) => bytes,
@@ -118,9 +110,25 @@ impl<'a> BoundStorage<'a> {
     /// The bytes, to change, unless they are a shared borrow.
     pub(crate) fn bytes_mut(&mut self) -> Option<&mut [u8]> {
         match &mut self.0 {
-            Storage::Allocate | Storage::Shared(_) => None,
+            Storage::Allocate | Storage::Absent | Storage::Shared(_) => None,
             Storage::Owned(buffer) => Some(buffer),
             Storage::Exclusive(bytes) => Some(bytes),
         }
     }
+}
+
+/// Checks that `bytes` can be the buffer of a `ty` whose request leaves it `len` bytes.
+pub(crate) fn check_bytes(bytes: &[u8], ty: &TensorType, len: usize) -> Result<()> {
+    let (given, alignment) = (bytes.len(), ty.dtype().alignment());
+    let fault = if given == len {
+        if len == 0 || bytes.as_ptr().addr().is_multiple_of(alignment) {
+            return Ok(());
+        }
+        format!("its buffer is not aligned to {alignment} bytes")
+    } else if len != ty.bytes() {
+        "its request leaves it no buffer of its own".into()
+    } else {
+        format!("{ty} has {len} bytes, but its buffer has {given}")
+    };
+    Err(Error::invalid(fault))
 }

@@ -10,7 +10,7 @@ use crate::runtime::Runtime;
 /// It is as large as the largest of them needs, not the sum. Bind them
 /// [without an arena](crate::Binder::without_arena) and [run them in](Executor::run_in) this one.
 #[derive(Debug)]
-pub struct Arena(plimsoll_exec::Arena);
+pub struct Arena(pub(crate) plimsoll_exec::Arena);
 
 impl Runtime {
     /// An empty arena, for executors that take turns.

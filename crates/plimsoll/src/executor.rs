@@ -4,30 +4,31 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use plimsoll_exec::{Bindings, KernelTime, Summary};
+use plimsoll_exec::{Bindings, KernelTime, Request, Summary};
 use plimsoll_sync::Canceller;
 use plimsoll_tensor::{Allowance, Element, Error, Owner, Reservation, Result, files};
 
 use crate::prepared::Prepared;
 use crate::runtime::Runtime;
-use crate::signature::{Key, Signature};
+use crate::signature::{Key, Port, Signature};
 
 /// A program with all the memory that it needs to run, from [`Binder::bind`](crate::Binder::bind).
 ///
 /// `'a` is the life of the slices that it borrows, and is `'static` if there are none. Unless it
-/// fails, no method allocates but [`rebind`](Self::rebind) and
+/// fails, no method allocates but those that rebind, [`new_state`](Self::new_state) and
 /// [`save_results`](Self::save_results).
 ///
-/// A method that takes a [`Key`] fails if it finds nothing, or if `T` is not the element type.
+/// A method that takes a [`Key`] fails if it finds nothing, if `T` is not the element type, or if
+/// the executor was bound [without](crate::Binder::without_buffers) that buffer.
 #[derive(Debug)]
 pub struct Executor<'a> {
     pub(crate) inner: plimsoll_exec::Executor<'a>,
     pub(crate) prepared: Arc<Prepared>,
     /// Which arguments have had no value yet.
-    unset: Box<[bool]>,
+    pub(crate) unset: Box<[bool]>,
     /// Whether none is left, so that a run need not look.
     is_ready: bool,
-    reservation: Reservation,
+    pub(crate) reservation: Reservation,
 }
 
 /// Where an executor's arguments and results will live.
@@ -65,15 +66,17 @@ impl<'a> Executor<'a> {
         runtime.check_owns("the executor", &self.reservation)
     }
 
-    /// Takes another plan and its buffers, or fails and stays as it was.
+    /// Takes another plan and its buffers, or fails and stays as it was. Each `(old, new)` in
+    /// `kept` is an argument whose buffer stays.
     pub(crate) fn replace(
         &mut self,
         prepared: Arc<Prepared>,
         placement: Placement<'a>,
+        kept: &[(usize, usize)],
     ) -> Result<()> {
         let Placement { runtime, bindings, unset, .. } = placement;
         let reservation = runtime.ledger().reserve(Owner::Executors, unset.len())?;
-        self.inner.rebind(prepared.plan.clone(), bindings)?;
+        self.inner.rebind_keeping(prepared.plan.clone(), bindings, kept)?;
         (self.prepared, self.unset, self.is_ready) = (prepared, unset, false);
         self.reservation = reservation;
         Ok(())
@@ -96,8 +99,14 @@ impl<'a> Executor<'a> {
 
     /// An argument's elements, in row-major order.
     pub fn argument<T: Element>(&self, argument: impl Key) -> Result<&[T]> {
-        let index = typed::<T>(self.arguments(), argument)?;
-        Ok(view(self.inner.argument(index)))
+        self.argument_bytes(typed::<T>(self.arguments(), argument)?).map(view)
+    }
+
+    /// As [`argument`](Self::argument), as bytes of any element type.
+    pub fn argument_bytes(&self, argument: impl Key) -> Result<&[u8]> {
+        let index = self.arguments().index_of(argument)?;
+        let bytes = self.inner.argument(index);
+        check_own(&self.arguments()[index], bytes).map(|()| bytes)
     }
 
     /// An argument's elements, to fill. They stay as they are from one run to the next, unless a
@@ -113,6 +122,7 @@ impl<'a> Executor<'a> {
     /// As [`argument_mut`](Self::argument_mut), as bytes of any element type.
     pub fn argument_bytes_mut(&mut self, argument: impl Key) -> Result<&mut [u8]> {
         let index = self.arguments().index_of(argument)?;
+        self.argument_bytes(index)?;
         self.unset[index] = false;
         self.inner.argument_mut(index)
     }
@@ -126,12 +136,18 @@ impl<'a> Executor<'a> {
     /// A result's elements, to change, as for clearing one that [accumulates](crate::Binder::accumulate).
     pub fn result_mut<T: Element>(&mut self, result: impl Key) -> Result<&mut [T]> {
         let index = typed::<T>(self.results(), result)?;
+        self.result_bytes(index)?;
         self.inner.result_mut(index).map(view_mut)
     }
 
     /// As [`result`](Self::result), as bytes of any element type.
     pub fn result_bytes(&self, result: impl Key) -> Result<&[u8]> {
-        Ok(self.inner.result(self.results().index_of(result)?))
+        let index = self.results().index_of(result)?;
+        let bytes = self.inner.result(index);
+        if self.prepared.plan.summary().requests()[index] != Request::Discard {
+            check_own(&self.results()[index], bytes)?;
+        }
+        Ok(bytes)
     }
 
     /// Writes the results that were not discarded to a safetensors, npz or npy file, under their
@@ -141,6 +157,7 @@ impl<'a> Executor<'a> {
     }
 
     fn save_results_to(&self, path: &Path) -> Result<()> {
+        (0..self.results().len()).try_for_each(|index| self.result_bytes(index).map(drop))?;
         let results = self.results().iter().enumerate();
         let results =
             results.map(|(index, port)| (port.name(), port.ty(), self.inner.result(index)));
@@ -194,7 +211,15 @@ impl<'a> Executor<'a> {
     }
 }
 
-fn typed<T: Element>(signature: &Signature, key: impl Key) -> Result<usize> {
+/// Refuses `bytes` unless they are the executor's own buffer for `port`.
+fn check_own(port: &Port, bytes: &[u8]) -> Result<()> {
+    if bytes.len() == port.ty().bytes() {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("`{}` has no buffer of its own: each run borrows one", port.name())))
+}
+
+pub(crate) fn typed<T: Element>(signature: &Signature, key: impl Key) -> Result<usize> {
     let index = signature.index_of(key)?;
     signature[index].check_element::<T>().map(|()| index)
 }

@@ -48,12 +48,14 @@ mod deadline;
 mod executor;
 mod fitting;
 mod inspection;
+mod loan;
 mod matching;
 mod planning;
 mod prepared;
 mod program;
 mod runtime;
 mod signature;
+mod state;
 mod train;
 mod weights;
 
@@ -65,6 +67,7 @@ pub use compaction::{Compacted, Compaction};
 pub use deadline::Deadline;
 pub use executor::Executor;
 pub use inspection::{Inspection, PlanStep, PlanValue};
+pub use loan::Loan;
 #[doc(hidden)]
 pub use matching::{LeftOver, Matched, Matcher, Role};
 pub use plimsoll_exec::{Backend, CallSite, CustomCall, KernelTime};
@@ -82,6 +85,7 @@ pub use runtime::{Runtime, RuntimeBuilder};
 #[doc(hidden)]
 pub use signature::abridged;
 pub use signature::{Key, Port, Signature};
+pub use state::State;
 pub use train::{Progress, Trainer, TrainerBuilder};
 pub use weights::Weights;
 

@@ -10,7 +10,9 @@ use plimsoll_exec::{CustomCall, CustomCalls};
 use plimsoll_ir::Module;
 use plimsoll_sync::{Owner, Pool, Subnormals, Usage, Watch};
 use plimsoll_tensor::files::TensorFile;
-use plimsoll_tensor::{BlobStore, Element, Error, Ledger, Limits, Reservation, Result, Tensor};
+use plimsoll_tensor::{
+    BlobStore, Element, Error, Ledger, Limits, Reservation, Result, Tensor, TensorType,
+};
 
 use crate::caches::{CacheUsage, Caches};
 
@@ -174,6 +176,18 @@ impl Runtime {
     /// If the elements do not fill the shape, or would pass the memory limit.
     pub fn tensor<T: Element>(&self, shape: impl AsRef<[usize]>, elements: &[T]) -> Result<Tensor> {
         Tensor::from_slice(shape, elements, self.ledger())
+    }
+
+    /// A tensor of zeros, of any element type.
+    ///
+    /// # Errors
+    /// If the type has a symbolic dimension, or would pass a limit.
+    pub fn zeros(&self, ty: TensorType) -> Result<Tensor> {
+        if !ty.is_static() {
+            return Err(Error::invalid(format!("{ty} has a symbolic dimension")));
+        }
+        ty.check(self.limits())?;
+        Tensor::zeroed(ty, self.ledger(), Owner::Data)
     }
 
     /// The bytes that the runtime holds now, by owner.

@@ -61,6 +61,15 @@ impl Port {
         Err(Error::invalid(format!("`{}` is {}, but was given {given}", self.name, self.ty)))
     }
 
+    /// Refuses to have this tensor of a state stand for `other`, unless their types are the same.
+    pub(crate) fn check_lent_as(&self, other: &Self) -> Result<()> {
+        if self.ty == other.ty {
+            return Ok(());
+        }
+        let (name, ty) = (&other.name, &other.ty);
+        Err(Error::invalid(format!("`{name}` is {ty}, but the state has it as {}", self.ty)))
+    }
+
     /// Refuses a view of the elements as `T`, unless that is their type.
     pub(crate) fn check_element<T: Element>(&self) -> Result<()> {
         if self.ty.dtype() == T::DTYPE {
@@ -148,6 +157,13 @@ impl Signature {
             return Err(Error::invalid(message));
         }
         Ok(None)
+    }
+
+    /// The index of the port with the whole path of `name`: the first two rules alone.
+    pub(crate) fn find_path(&self, name: &str) -> Option<usize> {
+        let hash = hash_path(path(name));
+        let exact = self.candidates(hash).find(|&index| *self[index].name == *name);
+        exact.or_else(|| self.candidates(hash).find(|&index| self[index].path().eq(path(name))))
     }
 
     /// The index of the port that `key` must find.

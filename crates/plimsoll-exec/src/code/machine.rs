@@ -22,6 +22,7 @@ use plimsoll_tensor::{Blob, Buffer, Error, Result};
 
 use super::meter::Meter;
 use super::{Base, CallStep, Callee, Code, Native, Operands, Scalars, Step, Steps, WhileStep};
+use crate::loan::Lent;
 use crate::profile::Timing;
 use crate::storage::BoundStorage;
 
@@ -29,10 +30,13 @@ use crate::storage::BoundStorage;
 const COPY_PIECE_BYTES: usize = 1 << 20;
 
 /// All that a run reads and writes.
+#[derive(Debug)]
 pub(crate) struct Memory<'r, 'a> {
     pub(crate) arena: &'r mut [u8],
     /// The arguments, then the results.
     pub(crate) storage: &'r mut [BoundStorage<'a>],
+    /// What stands in for some of those, for this run alone.
+    pub(crate) lent: Lent<'r>,
     pub(crate) constants: &'r [Blob],
     /// Room for [`Code::addresses`], so that the run allocates nothing.
     pub(crate) addresses: &'r mut [Span],
@@ -77,7 +81,7 @@ impl Code {
     /// The address of each extent.
     fn resolve<'r>(
         &self,
-        Memory { arena, storage, constants, addresses, .. }: Memory<'r, '_>,
+        Memory { arena, storage, lent, constants, addresses, .. }: Memory<'r, '_>,
     ) -> &'r mut [Span] {
         let is_aligned = |bytes: &[u8], alignment: usize| {
             bytes.is_empty() || bytes.as_ptr().addr() & (alignment - 1) == 0
@@ -86,6 +90,14 @@ impl Code {
         assert_eq!(storage.len() + constants.len(), self.externals.len(), "the plan's own buffers");
         let (spans, externals) = addresses.split_at_mut(self.extents.len());
         for (index, (span, assumed)) in externals.iter_mut().zip(&self.externals).enumerate() {
+            if let Some(borrowed) = lent.span(index) {
+                // SAFETY: it is borrowed for as long as `lent` lives, and no kernel is running.
+                let bytes = unsafe { borrowed.bytes() };
+                assert!(is_aligned(bytes, assumed.alignment.into()), "lending checks alignment");
+                assert!(lent.is_exclusive(index) || !assumed.is_written, "lending checks for this");
+                *span = borrowed;
+                continue;
+            }
             let bytes = storage
                 .get(index)
                 .map_or_else(|| &constants[index - storage.len()][..], BoundStorage::bytes);

@@ -52,6 +52,8 @@ pub struct Binder<'a> {
     /// `Replace` has an index into the program's arguments until the weights are known.
     requests: Vec<Request>,
     has_arena: bool,
+    has_buffers: bool,
+    has_state: bool,
     is_profiled: bool,
     mistake: Option<Error>,
     /// What the files that the caller keeps open have asked of the ledger.
@@ -100,6 +102,8 @@ impl<'a> Binder<'a> {
             results: (0..results).map(|_| Setting::default()).collect(),
             requests: vec![Request::Write; results],
             has_arena: true,
+            has_buffers: true,
+            has_state: true,
             is_profiled: false,
             mistake,
             open_files: Demand::default(),
@@ -222,6 +226,20 @@ impl<'a> Binder<'a> {
         self
     }
 
+    /// Allocates no buffer for the arguments that results replace: each run will
+    /// [borrow a state](crate::Loan::state). One that is given a value here still has its own.
+    pub fn without_state(mut self) -> Self {
+        self.has_state = false;
+        self
+    }
+
+    /// Allocates no buffer for any argument or result: each run will [borrow](Executor::lend)
+    /// them. One that is given a value or a slice here still has that.
+    pub fn without_buffers(mut self) -> Self {
+        (self.has_buffers, self.has_state) = (false, false);
+        self
+    }
+
     /// Has the executor time each of its kernels, for [`Executor::profile`]. That adds about 50 ns
     /// to each call of a kernel, and their names to the bound.
     pub fn profile(mut self) -> Self {
@@ -250,6 +268,32 @@ impl<'a> Binder<'a> {
         let resolved = self.resolve()?;
         let module = resolved.planning.module()?;
         Ok(module.results().map(|(_, ty)| ty.clone()).collect())
+    }
+
+    /// Leaves room for the buffers of the arguments that `executor` replaces. For each, it returns
+    /// its index there and its name here.
+    pub(crate) fn keeping_state_of(
+        mut self,
+        executor: &Executor<'_>,
+    ) -> Result<(Self, Vec<(usize, String)>)> {
+        executor.check_owner(self.program.runtime())?;
+        self.mistake.take().map_or(Ok(()), Err)?;
+        let mut kept = Vec::new();
+        for old in executor.replaced() {
+            let port = &executor.arguments()[old];
+            let found = self.program.arguments().find_path(port.name());
+            let Some(index) = found.filter(|&at| self.requests.contains(&Request::Replace(at)))
+            else {
+                let name = port.name();
+                let message =
+                    format!("`{name}` cannot be kept: the new binder does not replace it");
+                return Err(Error::invalid(message));
+            };
+            self.set_type(index, port.ty().clone())?;
+            self.store_argument(index, Storage::Absent)?;
+            kept.push((old, self.program.arguments()[index].name().into()));
+        }
+        Ok((self, kept))
     }
 
     /// Applies a setting, unless an earlier one has failed.
@@ -311,11 +355,15 @@ impl<'a> Binder<'a> {
 
 impl<'a> Executor<'a> {
     /// Becomes the executor that `binder` describes: other shapes, weights, a backend or another
-    /// program of the same runtime. Arguments must be given again. After a failure it is as it was.
+    /// program of the same runtime. After a failure it is as it was.
+    ///
+    /// Arguments must be given again, and **those that results replace start as zeros again**. To
+    /// carry them over, use [`rebind_keeping_state`](Self::rebind_keeping_state) or a
+    /// [`State`](crate::State).
     pub fn rebind(&mut self, binder: Binder<'a>) -> Result<()> {
         self.check_owner(binder.program.runtime())?;
         let (prepared, placement) = binder.prepare()?;
-        self.replace(prepared, placement)
+        self.replace(prepared, placement, &[])
     }
 }
 

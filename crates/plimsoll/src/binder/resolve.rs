@@ -34,7 +34,7 @@ pub(super) struct Unmatched<'a> {
 
 impl<'a> Binder<'a> {
     /// The plan, and every buffer that the user gave or that a file fills.
-    pub(super) fn prepare(self) -> Result<(Arc<Prepared>, Placement<'a>)> {
+    pub(crate) fn prepare(self) -> Result<(Arc<Prepared>, Placement<'a>)> {
         let wrong_file = self.wrong_file();
         let resolved = self.resolve();
         // With the wrong file, a symbolic weight also lacks its shape, but that is not the cause.
@@ -97,6 +97,12 @@ impl<'a> Binder<'a> {
         let frozen = frozen_arguments(&program, &weights)?;
         let (mut shapes, mut unset, mut bindings) = (Vec::new(), Vec::new(), Bindings::default());
         let mut renumbered = vec![None; frozen.len()];
+        let mut is_replaced = vec![false; frozen.len()];
+        for request in &requests {
+            if let Request::Replace(index) = request {
+                is_replaced[*index] = true;
+            }
+        }
         for (index, setting) in self.arguments.into_iter().enumerate() {
             let (name, ty) = (program.arguments()[index].name(), program.arguments()[index].ty());
             if frozen[index].is_some() {
@@ -111,8 +117,11 @@ impl<'a> Binder<'a> {
                 shapes.push((index, setting.ty.ok_or_else(shapeless)?));
             }
             renumbered[index] = Some(unset.len());
-            unset.push(setting.storage.is_none() && !is_input[index]);
-            if let Some(storage) = setting.storage {
+            let is_lent = !is_input[index]
+                && !if is_replaced[index] { self.has_state } else { self.has_buffers };
+            let storage = setting.storage.or(is_lent.then_some(Storage::Absent));
+            unset.push(storage.is_none() && !is_input[index] && !is_replaced[index]);
+            if let Some(storage) = storage {
                 bindings = bindings.argument(unset.len() - 1, storage);
             }
         }
@@ -121,11 +130,11 @@ impl<'a> Binder<'a> {
                 let name = program.arguments()[*index].name();
                 let frozen = || Error::invalid(format!("`{name}` is a weight, and cannot change"));
                 *index = renumbered[*index].ok_or_else(frozen)?;
-                unset[*index] = false;
             }
         }
         for (index, setting) in self.results.into_iter().enumerate() {
-            if let Some(storage) = setting.storage {
+            let absent = (!self.has_buffers).then_some(Storage::Absent);
+            if let Some(storage) = setting.storage.or(absent) {
                 bindings = bindings.result(index, storage);
             }
         }
