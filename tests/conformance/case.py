@@ -19,7 +19,7 @@ class Case:
     An `exact` case allows no error at all. A `jaxpr` is used instead of the function's own, for
     primitives that this release cannot print. An export for several `platforms` gets the CPU's
     index as its first argument, so the jaxpr, which has no such argument, is left out. One that
-    `calls_python` is lowered, since JAX will not export it.
+    `is_lowered` is one that JAX will not export, as when it calls Python.
     """
 
     def __init__(
@@ -30,9 +30,9 @@ class Case:
         exact: bool = False,
         jaxpr: str | None = None,
         platforms: tuple[str, ...] = ("cpu",),
-        calls_python: bool = False,
+        is_lowered: bool = False,
     ):
-        self.calls_python = calls_python
+        self.is_lowered = is_lowered
         self.function, self.args, self.bits = function, args, bits
         self.exact, self.jaxpr, self.platforms = exact, jaxpr, platforms
 

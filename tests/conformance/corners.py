@@ -50,7 +50,7 @@ def callbacks(draw: Draw) -> Case:
         total, _ = lax.scan(step, xs[0], xs)
         return lax.cond(jnp.isnan(total), failed, jnp.tanh, total)
 
-    return Case(run, draw.normal(3), calls_python=True)
+    return Case(run, draw.normal(3), is_lowered=True)
 
 
 def half_scans(draw: Draw) -> Case:

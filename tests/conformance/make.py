@@ -60,7 +60,7 @@ def write(folder: Path, about: str, case: Case, with_stablehlo: bool) -> None:
     jax.config.update("jax_enable_x64", case.bits == 64)
     jitted = jax.jit(case.function, keep_unused=True)
     inputs, programs = numbered("arg", case.args), {}
-    if with_stablehlo and case.calls_python:
+    if with_stablehlo and case.is_lowered:
         programs["program.mlir"] = jitted.lower(*case.args).as_text()
     elif with_stablehlo and not case.jaxpr:
         text = export.export(jitted, platforms=case.platforms)(*case.args).mlir_module()

@@ -35,7 +35,9 @@ def small_floats(draw: Draw) -> Case:
     ties = np.ldexp(np.arange(16, 32, dtype="f4"), np.arange(-24, 13, 3)[:, None]).ravel()
     edges = [0, -0.0, 15.75, 248, 464, 465, 61440, 1e30, np.inf, -np.inf, np.nan, 1e-30]
     x = np.concatenate([ties, -ties[::4], edges, draw.normal(40, scale=4)], dtype="f4")
-    return Case(run, np.arange(256, dtype="u1"), x, draw.normal(3, 4), draw.normal(3, 4), exact=True)
+    return Case(
+        run, np.arange(256, dtype="u1"), x, draw.normal(3, 4), draw.normal(3, 4), exact=True
+    )
 
 
 def small_integers(draw: Draw) -> Case:

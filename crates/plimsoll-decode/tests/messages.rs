@@ -49,22 +49,23 @@ program:2:14: add: its result is f32[2], not f32[3]
 
 #[test]
 fn all_that_is_unsupported_is_listed_at_once() {
-    let ops = "%a = stablehlo.custom_call @lapack_sgesdd_ffi(%x) : (tensor<2xf32>) -> tensor<2xf32>
+    let ops = "%a = stablehlo.custom_call @lapack_sgelsd_ffi(%x) : (tensor<2xf32>) -> tensor<2xf32>
         %b = stablehlo.convert %a : (tensor<2xf32>) -> tensor<2xf6E2M3FN>
         %c = \"stablehlo.collective_permute\"(%x) : (tensor<2xf32>) -> tensor<2xf32>
         %d = stablehlo.custom_call @xla_ffi_python_gpu_callback(%c) : (tensor<2xf32>) -> tensor<2xf32>
         %e = stablehlo.uniform_quantize %x : (tensor<2xf32>) -> tensor<2x!quant.uniform<i8:f32, 0.5>>";
     let phrases =
-        ["lapack_sgesdd_ffi", "f6E2M3FN", "collective_permute", "another device", "quantised"];
+        ["lapack_sgelsd_ffi", "f6E2M3FN", "collective_permute", "another device", "quantised"];
     assert_refused(function(ops), Unsupported, &phrases);
 
-    let equations = "b:f32[2] = svd a
-        c:f32[2] = svd b
+    let equations = "b:f32[2] = bcoo_extract a
+        c:f32[2] = bcoo_extract b
         debug_print[\n fmt=a {x} ] '\n ordered=False\n ] c
         outfeed c
         d:f6_e2m3fn[2] = convert_element_type[new_dtype=float6_e2m3fn] c
         e:f32[2] = psum[axes=('i',)] a";
-    let phrases = ["4 things", "svd", "(2 uses)", "outfeed: transfers", "f6_e2m3fn", "psum: coll"];
+    let phrases =
+        ["4 things", "bcoo_extract", "(2 uses)", "outfeed: transfers", "f6_e2m3fn", "psum: coll"];
     assert_refused(jaxpr(equations), Unsupported, &phrases);
 }
 

@@ -38,11 +38,11 @@ fn each_platform_that_can_run_takes_its_own_branch_and_the_others_fail() {
 
 #[test]
 fn what_the_cpu_needs_is_refused_at_once_and_alone() {
-    let cpu = "stablehlo.custom_call @lapack_sgeqrf_ffi(%x)";
+    let cpu = "stablehlo.custom_call @lapack_sgelsd_ffi(%x)";
     let error = decode(for_platforms([GPU, cpu, "stablehlo.abs %x"])).unwrap_err();
     let message = error.to_string();
     assert_eq!(error.kind(), ErrorKind::Unsupported);
-    assert!(message.contains("lapack_sgeqrf_ffi") && !message.contains("cusolver"), "{message}");
+    assert!(message.contains("lapack_sgelsd_ffi") && !message.contains("cusolver"), "{message}");
     assert_eq!(decode(for_platforms([GPU; 3])).unwrap_err().kind(), ErrorKind::Unsupported);
 }
 

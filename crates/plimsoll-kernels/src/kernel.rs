@@ -1,6 +1,7 @@
 //! [`Kernel`]: any one op on dense tensors. This file picks the op's family.
 
 use get_size2::{GetSize, GetSizeTracker};
+use plimsoll_ir::op::Routine;
 use plimsoll_ir::{Idiom, Op};
 use plimsoll_tensor::{Error, Result, TensorType};
 
@@ -113,6 +114,12 @@ impl Kernel {
             Op::Cholesky { lower } => Self::new(linalg::Linalg::cholesky(*lower, x, isa)),
             Op::TriangularSolve(solve) => Self::new(linalg::Linalg::solve(*solve, result, isa)),
             Op::Lu => Self::new(linalg::Linalg::lu(x, isa)),
+            Op::Routine(Routine::CsrProduct) => {
+                Self::new(linalg::CsrProduct::new(operands, result, isa))
+            }
+            Op::Routine(routine) => {
+                Self::new(linalg::Decomposition::new(*routine, operands, results, isa))
+            }
             Op::RandomBits { algorithm, ty } => Self::new(random::RandomBits::new(*algorithm, ty)),
             Op::Constant(_)
             | Op::While

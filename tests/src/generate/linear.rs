@@ -9,16 +9,17 @@ use plimsoll_tensor::{DType, Dims, TensorType};
 
 use super::writer::Writer;
 
-const INEXACT: &[DType] = &[DType::F32, DType::F64, DType::C64, DType::C128];
+pub(super) const INEXACT: &[DType] = &[DType::F32, DType::F64, DType::C64, DType::C128];
 
 impl Writer<'_> {
     pub(super) fn linear(&mut self) -> Vec<ValueId> {
-        match self.choose.up_to(11) {
+        match self.choose.up_to(13) {
             0..5 => vec![self.dot()],
             5 => vec![self.quantised_dot()],
             6..9 => vec![self.convolution()],
             9 if !self.recipe.is_order_free => vec![self.fft()],
             10 if !self.recipe.is_order_free => self.factorisation(),
+            11 | 12 if !self.recipe.is_order_free => self.routine(),
             _ => self.random_bits(),
         }
     }

@@ -9,6 +9,7 @@ mod layout;
 mod linear;
 mod quantised;
 mod reduction;
+mod routines;
 mod storage_only;
 mod writer;
 

@@ -29,6 +29,11 @@ pub(super) fn cost(module: &Module, node: &Node) -> usize {
         Op::Cholesky { .. } | Op::TriangularSolve(_) | Op::Lu => {
             read.saturating_mul(operand(0).shape().last().copied().unwrap_or(1))
         }
+        // An iteration takes some ten times the operations of a factorisation.
+        Op::Routine(routine) => {
+            let columns = operand(routine.subject()).shape().last().copied().unwrap_or(1);
+            made.max(read).saturating_mul(columns.max(1)).saturating_mul(10)
+        }
         Op::Sort { .. } | Op::TopK { .. } | Op::Fft(_) => {
             made.max(read).saturating_mul(4 * made.max(read).max(2).ilog2() as usize)
         }

@@ -347,5 +347,3 @@ fn one(value: ValueId) -> Ids {
 const COLLECTIVE: &str = "collectives over devices are not supported, since a program runs on one";
 const MESH: &str = "a mesh of several devices is not supported";
 const HOST_TRANSFER: &str = "transfers to and from the host are not supported: use a callback";
-const DECOMPOSITION: &str =
-    "of the LAPACK routines, only Cholesky, LU and triangular solves are supported";

@@ -92,7 +92,7 @@ pub(super) fn fft(fft: &Fft, [x]: [&TensorType; 1]) -> Result<TensorType> {
 }
 
 /// Splits a stack of float or complex matrices into its batch, rows and columns.
-fn matrices(a: &TensorType) -> Result<(&[usize], usize, usize)> {
+pub(super) fn matrices(a: &TensorType) -> Result<(&[usize], usize, usize)> {
     match a.shape() {
         [batch @ .., rows, columns] if a.dtype().real_part().is_float() => {
             Ok((batch, *rows, *columns))

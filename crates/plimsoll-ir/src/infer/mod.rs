@@ -10,6 +10,7 @@ mod indexing;
 mod layout;
 mod linear;
 mod regions;
+mod routines;
 
 use plimsoll_tensor::{DType, DYNAMIC, Dims, Error, Result, TensorType};
 use smallvec::{SmallVec, smallvec};
@@ -79,6 +80,7 @@ pub(crate) fn infer(
         Op::Cholesky { .. } => linear::cholesky(exactly(operands)?)?,
         Op::TriangularSolve(solve) => linear::triangular_solve(solve, exactly(operands)?)?,
         Op::Lu => return linear::lu(exactly(operands)?),
+        Op::Routine(routine) => return routines::routine(*routine, operands),
         Op::RandomBits { ty, .. } => return random_bits(ty, exactly(operands)?),
         Op::While => return regions::while_loop(operands, regions),
         Op::Case => return regions::case(exactly(operands)?, regions),

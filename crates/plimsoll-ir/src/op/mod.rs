@@ -8,6 +8,7 @@ mod elementwise;
 mod indexing;
 mod linear;
 mod literal;
+mod routine;
 mod window;
 
 pub use custom::CustomCall;
@@ -21,6 +22,7 @@ pub use linear::{
 pub use literal::Literal;
 pub(crate) use literal::bits_of;
 use plimsoll_tensor::{DType, Dims, TensorType};
+pub use routine::{Routine, SingularVectors};
 pub use window::WindowAxis;
 
 use crate::FunctionId;
@@ -85,6 +87,8 @@ pub enum Op {
     TriangularSolve(TriangularSolve),
     /// `(a)`: as LAPACK's `getrf`, the packed factors, `i32` pivots from 1, and an `i32` status.
     Lu,
+    /// A decomposition or a solve of LAPACK's, or a sparse product, which lists its own operands.
+    Routine(Routine),
     /// `(state)`: the next state, and random bits of type `ty`.
     RandomBits { algorithm: RandomAlgorithm, ty: Box<TensorType> },
 
@@ -169,6 +173,7 @@ impl Op {
             Self::Cholesky { .. } => "cholesky",
             Self::TriangularSolve(_) => "triangular_solve",
             Self::Lu => "lu",
+            Self::Routine(routine) => routine.name(),
             Self::RandomBits { .. } => "rng_bit_generator",
             Self::While => "while",
             Self::Case => "case",
@@ -204,6 +209,7 @@ impl Op {
             | Self::Cholesky { .. }
             | Self::TriangularSolve(_)
             | Self::Lu
+            | Self::Routine(_)
             | Self::RandomBits { .. }
             | Self::Scatter(_)
             | Self::Reduce(_)
@@ -290,6 +296,7 @@ impl Op {
             | Self::Cholesky { .. }
             | Self::TriangularSolve(_)
             | Self::Lu
+            | Self::Routine(_)
             | Self::RandomBits { .. }
             | Self::Call { .. }
             | Self::CustomCall(_)

@@ -2,8 +2,6 @@
 
 use std::fmt::Display;
 
-use plimsoll_tensor::{FloatFormat, Kind, TensorType};
-
 use super::syntax::{array, commas, list};
 use crate::op::{
     ConvAxes, Convolution, Direction, DotGeneral, FftKind, IndexMap, RandomAlgorithm,
@@ -132,41 +130,4 @@ pub(super) fn triangular_solve(solve: &TriangularSolve) -> String {
         "left_side = {left_side}, lower = {lower}, unit_diagonal = {unit_diagonal}, \
          transpose_a = #stablehlo<transpose {transposition}>"
     )
-}
-
-/// The target and attributes of the LAPACK call that factorises `a`, with the layouts that XLA
-/// needs: LAPACK takes each matrix in column-major order.
-pub(super) fn lu(a: &TensorType) -> (String, String) {
-    // LAPACK has no narrow floats. Its name for `f32` serves them, and the types tell them apart.
-    let letter = match a.dtype().kind() {
-        Kind::Float(format) => {
-            if format == FloatFormat::DOUBLE {
-                'd'
-            } else {
-                's'
-            }
-        }
-        Kind::Complex(format) => {
-            if format == FloatFormat::DOUBLE {
-                'z'
-            } else {
-                'c'
-            }
-        }
-        Kind::Bool | Kind::Signed | Kind::Unsigned | Kind::StorageOnly(_) => {
-            unreachable!("the type rule of LU refuses {a}")
-        }
-    };
-    let layout = |axes: Vec<usize>| match axes.len() {
-        0 => "dense<> : tensor<0xindex>".to_owned(),
-        rank => format!("dense<{}> : tensor<{rank}xindex>", list(&axes)),
-    };
-    let batch = a.rank() - 2;
-    let matrix = layout([batch, batch + 1].into_iter().chain((0..batch).rev()).collect());
-    let [pivots, status] = [batch + 1, batch].map(|rank| layout((0..rank).rev().collect()));
-    let attributes = format!(
-        "mhlo.backend_config = {{}}, operand_layouts = [{matrix}], \
-         result_layouts = [{matrix}, {pivots}, {status}]"
-    );
-    (format!("lapack_{letter}getrf_ffi"), attributes)
 }

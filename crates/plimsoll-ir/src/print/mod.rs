@@ -5,6 +5,7 @@
 
 mod attributes;
 mod constants;
+mod lapack;
 mod ops;
 mod syntax;
 

@@ -5,7 +5,7 @@ use std::io::Write;
 use plimsoll_tensor::Result;
 
 use super::syntax::{Quoted, Symbol, Type, array, commas, list};
-use super::{Printer, attributes};
+use super::{Printer, attributes, lapack};
 use crate::op::{CustomCall, DynamicKind, Elementwise, SliceAxis};
 use crate::{Node, Op};
 
@@ -73,7 +73,11 @@ impl<'a> Printer<'a> {
             Op::Cholesky { lower } => self.pretty(node, &format!(", lower = {lower}")),
             Op::TriangularSolve(solve) => self.generic(node, &attributes::triangular_solve(solve)),
             Op::Lu => {
-                let (target, attributes) = attributes::lu(self.module.ty(node.operands()[0]));
+                let (target, attributes) = lapack::lu(self.module, node);
+                self.custom_call(node, &target, &attributes)
+            }
+            Op::Routine(routine) => {
+                let (target, attributes) = lapack::routine(*routine, self.module, node);
                 self.custom_call(node, &target, &attributes)
             }
             Op::RandomBits { algorithm, .. } => {

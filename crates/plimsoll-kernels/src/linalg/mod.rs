@@ -1,13 +1,16 @@
 //! Factorisations and triangular solves, of a stack of matrices.
 //!
 //! Many small matrices are worked on [`abreast`]. Any other is cut into [`strips`]. Threads share
-//! the stack if it is high, and otherwise the strips of each matrix.
+//! the stack if it is high, and otherwise the strips of each matrix. QR, eigenvalues and singular
+//! values are in [`decompose`].
 
 mod abreast;
 mod cholesky;
+mod decompose;
 mod field;
 mod lu;
 mod solve;
+mod sparse;
 mod strips;
 
 use get_size2::GetSize;
@@ -15,8 +18,10 @@ use plimsoll_ir::op::TriangularSolve;
 use plimsoll_tensor::{DType, Result, TensorType};
 use smallvec::SmallVec;
 
+pub(crate) use self::decompose::Decomposition;
 use self::field::Field;
 use self::solve::System;
+pub(crate) use self::sparse::CsrProduct;
 use self::strips::{Matrix, unpack_transposed};
 use crate::bytes::{view, view_mut};
 use crate::dense::OpKernel;

@@ -31,6 +31,8 @@ pub trait Regions {
 ///
 /// # Panics
 /// On control flow, calls and the ops of symbolic shapes, which are an interpreter's business.
+/// Also on LAPACK's decompositions. They have many right answers, so their tests check the
+/// equations that define them.
 pub fn evaluate(
     op: &Op,
     operands: &[&Array],
@@ -66,7 +68,8 @@ pub fn evaluate(
         Op::TriangularSolve(how) => linear::solve(*how, x(), operands[1]),
         Op::Lu => return linear::lu(x(), types),
         Op::RandomBits { algorithm, ty } => return random::bits(*algorithm, x(), ty),
-        Op::While
+        Op::Routine(_)
+        | Op::While
         | Op::Case
         | Op::Call { .. }
         | Op::CustomCall(_)

@@ -1,7 +1,9 @@
 //! The kernels, one at a time. `plimsoll-tests` holds whole programs to the reference.
 
+mod decompositions;
 mod indexing;
 mod linalg;
+mod matrix;
 mod ordering;
 mod polling;
 mod spectra;

@@ -2,7 +2,7 @@
 
 use plimsoll_ir::op::{
     BinaryOp, DotGeneral, Elementwise, Fft, FftKind, Gather, IndexMap, PadAxis, RandomAlgorithm,
-    Transposition, TriangularSolve, UnaryOp, WindowAxis,
+    Routine, SingularVectors, Transposition, TriangularSolve, UnaryOp, WindowAxis,
 };
 use plimsoll_ir::{Idiom, Op};
 use plimsoll_kernels::{Host, Isa, Kernel, Scalar};
@@ -136,4 +136,24 @@ fn one_long_sort_transform_or_solve_polls() {
     let (tall, pivots) = (floats(&[N / 16, 2]), TensorType::new(DType::I32, [2]));
     let results = [tall.clone(), pivots, TensorType::scalar(DType::I32)];
     check(Op::Lu, Idiom::Opaque, &[tall], &results);
+}
+
+#[test]
+fn one_large_decomposition_polls() {
+    let (n, status) = (1 << 10, TensorType::scalar(DType::I32));
+    let (a, row, long) = (floats(&[n, n]), floats(&[n]), floats(&[N / 8]));
+    let (side, starts) = (floats(&[N / 8, 1]), TensorType::new(DType::I32, [N / 4 + 1]));
+    let routine = |routine, operands: &[&TensorType], results: &[&TensorType]| {
+        let [operands, results] =
+            [operands, results].map(|it| Vec::from_iter(it.iter().copied().cloned()));
+        check(Op::Routine(routine), Idiom::Opaque, &operands, &results);
+    };
+    routine(Routine::Qr, &[&a], &[&a, &row]);
+    routine(Routine::FormQ, &[&a, &row], &[&a]);
+    routine(Routine::Svd(SingularVectors::Full), &[&a], &[&a, &row, &a, &a, &status]);
+    routine(Routine::Eigh { lower: true, vectors: true }, &[&a], &[&a, &row, &status]);
+    routine(Routine::Schur { vectors: true }, &[&a], &[&a, &a, &row, &row, &status, &status]);
+    routine(Routine::PerturbedTridiagonalSolve, &[&long, &long, &long, &side], &[&side]);
+    let columns = row.with_dtype(DType::I32);
+    routine(Routine::CsrProduct, &[&row, &starts, &columns, &row], &[&floats(&[N / 4])]);
 }

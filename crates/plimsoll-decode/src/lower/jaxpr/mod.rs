@@ -1,6 +1,7 @@
 //! JAX's primitives, one family to a file. Each becomes what JAX itself lowers it to on the CPU.
 
 mod control;
+mod decompositions;
 mod elementwise;
 mod indexing;
 mod layout;
@@ -15,7 +16,7 @@ mod threefry;
 use plimsoll_ir::ValueId;
 use plimsoll_tensor::{Error, Result};
 
-use super::{COLLECTIVE, DECOMPOSITION, HOST_TRANSFER, Ids, Lowering, one};
+use super::{COLLECTIVE, HOST_TRANSFER, Ids, Lowering, one};
 use crate::Node;
 use crate::jaxpr::callee;
 
@@ -123,7 +124,8 @@ impl Lowering {
             | "schur"
             | "hessenberg"
             | "tridiagonal"
-            | "tridiagonal_solve" => Err(Error::unsupported(DECOMPOSITION)),
+            | "tridiagonal_solve"
+            | "bcsr_dot_general" => self.decomposition(node, operands),
             "ffi_call" => self.foreign_call(node, operands),
             "jit" | "pjit" | "remat2" | "custom_jvp_call" | "custom_vjp_call" | "closed_call" => {
                 Err(Error::invalid("the jaxpr that it calls is not defined"))

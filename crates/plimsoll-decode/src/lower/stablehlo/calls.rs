@@ -1,15 +1,15 @@
 //! Calls, composites and the custom calls that JAX emits.
 
-use plimsoll_ir::op::{CustomCall, Dynamic, DynamicKind};
+use plimsoll_ir::op::{CustomCall, Dynamic, DynamicKind, Routine};
 use plimsoll_ir::{Op, RegionId, ValueId};
 use plimsoll_tensor::{DType, DYNAMIC, Error, ErrorKind, Result, TensorType};
 
 use super::{dynamic, dynamic_kind};
-use crate::lower::{DECOMPOSITION, Ids, Lowering, MESH, result_types};
+use crate::lower::{Ids, Lowering, MESH, result_types};
 use crate::{Node, Parameters};
 
 /// How the targets begin that JAX calls only on a GPU or a TPU.
-const FOREIGN_TARGETS: [&str; 16] = [
+const FOREIGN_TARGETS: [&str; 17] = [
     "cusolver",
     "cublas",
     "cusparse_",
@@ -26,6 +26,7 @@ const FOREIGN_TARGETS: [&str; 16] = [
     "triton_kernel_call",
     "tpu_custom_call",
     "LuDecomposition",
+    "Eigh",
 ];
 
 /// Whether JAX emits this custom call only for a CPU.
@@ -92,8 +93,8 @@ impl Lowering {
             ("", "ApproxTopK") | ("stablehlo", "dynamic_approx_top_k") => {
                 return self.approximate_top_k(node, config, operands);
             }
-            ("", "Qr" | "Eigh" | "ProductOfElementaryHouseholderReflectors") => {
-                return Err(Error::unsupported(DECOMPOSITION));
+            ("", name) if let Some(routine) = routine_without_options(name) => {
+                return self.push(Op::Routine(routine), operands, &[]);
             }
             ("mhlo" | "chlo", name) => {
                 let attributes = record("mhlo.attributes").unwrap_or(&none);
@@ -113,7 +114,7 @@ impl Lowering {
             _ => {}
         }
         if let Some(routine) = target.strip_prefix("lapack_").or(target.strip_prefix("blas_")) {
-            return self.lapack(routine.get(1..).unwrap_or_default(), config, operands);
+            return self.lapack(routine.get(1..).unwrap_or_default(), node, config, operands);
         }
         if target.starts_with("xla_") && target.contains("python") {
             return self.python_call(target, node, config, operands);
@@ -176,6 +177,16 @@ impl Lowering {
             self.apply(Op::Dynamic(Box::new(slice)), &[x, starts?, limits, strides?])
         };
         sorted.into_iter().zip(node.results).map(first).collect()
+    }
+}
+
+fn routine_without_options(target: &str) -> Option<Routine> {
+    match target {
+        "Qr" => Some(Routine::Qr),
+        "ProductOfElementaryHouseholderReflectors" => Some(Routine::FormQ),
+        "tridiagonal_solve_perturbed_ffi" => Some(Routine::PerturbedTridiagonalSolve),
+        "cpu_csr_sparse_dense_ffi" => Some(Routine::CsrProduct),
+        _ => None,
     }
 }
 

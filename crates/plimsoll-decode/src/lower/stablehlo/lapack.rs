@@ -5,14 +5,15 @@ use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{DType, Error, Result};
 use smallvec::smallvec;
 
-use crate::Parameters;
-use crate::lower::{DECOMPOSITION, Ids, Lowering, exactly, one};
+use crate::lower::{Ids, Lowering, exactly, one};
+use crate::{Node, Parameters};
 
 impl Lowering {
     /// `routine` is the target's name after `lapack_` and the letter of the type.
     pub(super) fn lapack(
         &mut self,
         routine: &str,
+        node: &Node<'_>,
         config: &Parameters,
         operands: &[ValueId],
     ) -> Result<Ids> {
@@ -60,7 +61,7 @@ impl Lowering {
                 let scaled = self.mul(b, scale)?;
                 self.apply(Op::TriangularSolve(solve), &[a, scaled]).map(one)
             }
-            _ => Err(Error::unsupported(DECOMPOSITION)),
+            _ => self.decomposition_call(routine, node, config, operands),
         }
     }
 

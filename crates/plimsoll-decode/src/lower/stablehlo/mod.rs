@@ -6,6 +6,7 @@ mod chlo;
 mod lapack;
 mod legacy;
 mod regions;
+mod routines;
 
 pub(super) use calls::is_for_cpu_only;
 use plimsoll_ir::op::{Dynamic, DynamicKind, Elementwise, Fft, Gather};
