@@ -1,4 +1,4 @@
-//! Raw bytes as safetensors, npy and npz files, from seeds of each.
+//! Raw bytes as safetensors, npy, npz and msgpack files, from seeds of each.
 #![no_main]
 
 use plimsoll_gauge::{Counting, assert_returned, live_bytes, measure};

@@ -64,7 +64,7 @@ fn an_old_jaxpr_keeps_only_the_branch_of_the_cpu() {
         b:i32[] = platform_index[has_default=True platforms=(('cuda',),)]
         c:i32[] = clamp 0 b 1
         d:f32[] = cond[branches=(
-            { lambda ; e:f32[]. let f:f32[] = svd e in (f,) }
+            { lambda ; e:f32[]. let f:f32[] = bcoo_extract e in (f,) }
             { lambda ; g:f32[]. let h:f32[] = abs g in (h,) }
         )] c a
       in (d,) }";

@@ -39,7 +39,8 @@ struct Shared {
 const HANDLE_BYTES: usize = 256;
 
 impl Runtime {
-    /// Loads every tensor of a safetensors, npz or npy file as weights.
+    /// Loads every tensor of a safetensors, npz, npy or msgpack file as weights, or of a model's folder
+    /// or index of shards.
     ///
     /// # Errors
     /// If the file or any tensor in it cannot be read, or would pass the memory limit.

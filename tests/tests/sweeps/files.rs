@@ -33,8 +33,14 @@ fn read_all(file: Result<TensorFile>, conversions: &[DType]) -> usize {
 }
 
 pub(crate) fn reading() {
-    let names =
-        ["café au lait.NPY", "compressed.npz", "metadata.safetensors", "stored.npz", "zip64.npz"];
+    let names = [
+        "café au lait.NPY",
+        "compressed.npz",
+        "flax.msgpack",
+        "metadata.safetensors",
+        "stored.npz",
+        "zip64.npz",
+    ];
     for name in names {
         let path = path("crates/plimsoll-tensor/tests/files").join(name);
         let (bytes, limits) = (fs::read(&path).unwrap(), Limits::default());
@@ -61,6 +67,7 @@ pub(crate) fn other_kinds_of_file() {
     let with_header = |json: &str| [&json.len().to_le_bytes(), json.as_bytes()].concat();
     let files = [
         (b"\x80\x04\x95 a pickle".to_vec(), "pickle"),
+        (b"GGUF".to_vec(), "GGUF"),
         (with_header(r#"{"x": 1}"#), "`dtype`"),
         ([with_header("{}"), vec![0]].concat(), "more bytes"),
     ];
@@ -70,6 +77,25 @@ pub(crate) fn other_kinds_of_file() {
             let error = open().unwrap_err();
             assert!(error.to_string().contains(phrase) && error == open().unwrap_err(), "{error}");
         }
+    });
+
+    let (model, orbax) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    let (index, bad) =
+        (model.path().join("model.safetensors.index.json"), model.path().join("bad.json"));
+    fs::copy(
+        path("crates/plimsoll-tensor/tests/files/metadata.safetensors"),
+        model.path().join("1"),
+    )
+    .unwrap();
+    fs::write(index, r#"{"metadata": {}, "weight_map": {"plain": "1"}}"#).unwrap();
+    fs::write(&bad, "[]").unwrap();
+    fs::create_dir_all(orbax.path().join("1/_METADATA")).unwrap();
+    sweep("folders of models", Ledger::unlimited, |ledger| {
+        let open = |path| TensorFile::open(path, ledger, &Limits::default());
+        assert_eq!(
+            [model.path(), orbax.path(), &bad].map(|path| read_all(open(path), &[])),
+            [1, 0, 0]
+        );
     });
 }
 

@@ -133,7 +133,7 @@ fn four_bits(runtime: &Runtime, folder: &Path) -> Result<()> {
         runtime.weights([("arg0", runtime.open_tensors(&path)?.read_as(0, ty.dtype())?)])?;
     weights.save(&path)?;
     let mut executor = program.binder().weights(weights).bind()?;
-    executor.argument_bytes_mut(1)?.fill(3);
+    executor.argument_bytes_mut("arg1")?.fill(3);
     executor.run()
 }
 

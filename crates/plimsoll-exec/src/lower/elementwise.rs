@@ -79,6 +79,25 @@ impl Lowering<'_, '_> {
         )
     }
 
+    /// A bitcast of bytes to a type of fewer bits, as a shift for each field. That is how a frozen
+    /// 4-bit weight is unpacked, and as loops it can become a product's recipe.
+    pub(super) fn bit_fields(&mut self, bytes: &View, ty: &TensorType) -> Result<View> {
+        let (axis, dtype) = (ty.rank() - 1, ty.dtype());
+        let bytes = View { ty: bytes.ty.with_dtype(DType::U8), ..bytes.clone() };
+        let mut shape = Dims::from_slice(ty.shape());
+        shape[axis] = 1;
+        let result = self.temporary(ty.clone());
+        for field in 0..ty.shape()[axis] {
+            let distance = self.graph.splat(&bytes.ty, &[field as u8 * dtype.bits() as u8]);
+            let shift = BinaryOp::ShiftRightLogical.into();
+            let shifted = self.elementwise(shift, &[bytes.clone(), distance], &bytes.ty)?;
+            // A conversion between integers keeps the low bits.
+            let part = self.convert(&shifted, dtype)?.broadcast(&shape, &Dims::from_iter(0..axis));
+            self.transfer(&part, &result.clone().along(axis, field, 1, 1));
+        }
+        Ok(result)
+    }
+
     /// Only one line of it is stored.
     pub(super) fn iota(&mut self, ty: &TensorType, axis: usize) -> Result<View> {
         let line = ty.with_shape([ty.shape()[axis]]);

@@ -250,6 +250,11 @@ impl Lowering<'_, '_> {
             {
                 View { ty: ty.clone(), ..operands[0].clone() }
             }
+            Op::Bitcast(to)
+                if to.is_sub_byte() && to.is_integer() && operands[0].dtype().bits() == 8 =>
+            {
+                self.bit_fields(&operands[0], ty)?
+            }
             Op::Broadcast { shape, axes } => operands[0].broadcast(shape, axes),
             Op::Transpose(permutation) => operands[0].transpose(permutation),
             Op::Reverse(axes) => operands[0].reverse(axes),

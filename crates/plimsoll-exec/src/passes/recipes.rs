@@ -250,7 +250,7 @@ impl Search<'_> {
 
     /// A bitcast is only a view in another type. Between integers, a conversion does the same.
     fn reinterpreted(&mut self, value: usize, from: DType, to: DType) -> Result<usize, Obstacle> {
-        match from == to || (from.is_integer() && to.is_integer()) {
+        match from == to || (from.is_integer() && to.is_integer() && from.bits() == to.bits()) {
             true => Ok(self.part.convert(value, from, to)),
             false => Err(Obstacle::Unsuitable),
         }

@@ -106,6 +106,7 @@ impl Legal {
     fn chained(&mut self, value: usize, from: DType, to: DType) -> Option<usize> {
         let is_small = from.width() <= 2;
         let via = match () {
+            () if from.is_storage_only() || to.is_storage_only() => return None,
             () if from.is_integer() && to.is_integer() && from.width() == to.width() => {
                 return Some(value);
             }

@@ -28,7 +28,7 @@ pub(crate) fn sin_cos<S: Target>(x: f64) -> (f64, f64) {
     )
 }
 
-/// The angle of the point `(x, y)`. Declines where `|x| + |y|` is not finite.
+/// The angle of the point `(x, y)`. Declines where `|x| + |y|` is not finite, or nearly subnormal.
 ///
 /// Reflections bring the point into the first octant, and a turn by π/4 brings its tangent within
 /// ±½, so that one division serves. Undoing those adds a multiple of π/4, and may flip the sign.
@@ -52,7 +52,9 @@ pub(crate) fn atan2<S: Target>(y: f64, x: f64) -> f64 {
     let turns = select(is_turned, 0.5, select(is_steep, 1.0, 0.0));
     let turns = select(is_left, 2.0 - turns, turns);
     let angle = fma::<S>(turns, HALF_PI[0], fma::<S>(turns, HALF_PI[1], rest));
-    select(less + more < f64::INFINITY, angle.copysign(y), f64::NAN)
+    // Among the least numbers a difference is subnormal, and may be flushed.
+    let is_in_range = (less + more < f64::INFINITY) & !(is_turned & (more < 1e-290));
+    select(is_in_range, angle.copysign(y), f64::NAN)
 }
 
 /// `√(1 - x²)`: the cosine of the angle whose sine is `x`, or the other way round.

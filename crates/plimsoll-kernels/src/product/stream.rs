@@ -7,6 +7,7 @@
 #![allow(clippy::needless_range_loop, reason = "these loops are unrolled into registers")]
 
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use get_size2::GetSize;
 use plimsoll_tensor::DType;
@@ -114,7 +115,7 @@ impl Stream {
         };
         let strides = [LEFT, RIGHT].map(|tensor| groups.depth.innermost(tensor));
         let ahead = strides[RIGHT] * (STEPS * groups.dtypes[RIGHT].width()) as isize;
-        let is_stopped = context.is_stopped;
+        let (is_stopped, has_stopped) = (context.is_stopped, AtomicBool::new(false));
         context.share(slabs * across, self.tasks, &|_, units| {
             let mut poller = Poller::new(is_stopped);
             for (index, first) in units.map(|unit| (unit / across, unit % across * width)) {
@@ -141,13 +142,13 @@ impl Stream {
                         self.function.run(&args);
                     }
                     if poller.stops_after(rows * columns * STEPS / 2) {
-                        return;
+                        return has_stopped.store(true, Ordering::Relaxed);
                     }
                 }
             }
         });
         // After a stop some sums were never written.
-        if slabs > 1 && is_stopped() {
+        if has_stopped.into_inner() {
             return;
         }
         for (slab, row) in (1..slabs).flat_map(|slab| (0..rows).map(move |row| (slab, row))) {

@@ -84,7 +84,7 @@ fn so_is_such_a_contraction() {
     type Spoil = fn(&mut Contraction);
     let faults: [(&str, Spoil); 6] = [
         ("does not fit", |product| product.offsets[1] = 1000),
-        ("not f32 or f64", |product| product.dtypes = [DType::U8; 3]),
+        ("not f32, f64 or i32", |product| product.dtypes = [DType::U8; 3]),
         ("wrong type", |product| product.dtypes[0] = DType::I16),
         ("wrong type", |product| product.dtypes = [DType::F16, DType::F64, DType::F64]),
         ("overwrites an operand", |product| product.buffers[2] = 0),

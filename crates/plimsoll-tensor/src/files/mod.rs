@@ -1,4 +1,4 @@
-//! Tensor files: safetensors, npy and npz.
+//! Tensor files: safetensors, npy and npz, and for reading Flax's msgpack and Hugging Face's shards.
 //!
 //! A [`TensorFile`] holds only a file's headers. Each tensor is streamed, when it is asked for,
 //! straight into the buffer that keeps it. [`save`] writes a file whole or not at all.
@@ -7,11 +7,16 @@ mod atomic;
 mod cast;
 mod destination;
 mod entry;
+mod foreign;
+mod format;
 mod headers;
+mod msgpack;
 mod npy;
 mod npz;
 mod reader;
 mod safetensors;
+mod shards;
+mod spliced;
 mod transfer;
 mod watched;
 mod writer;

@@ -1,28 +1,23 @@
 //! An open tensor file of any format.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use flate2::CrcReader;
 use flate2::read::DeflateDecoder;
 
-use super::entry::{Entry, Stored, pickled};
+use super::entry::{Entry, Stored};
 use super::headers::Headers;
+use super::spliced::Spliced;
 use super::transfer::transfer;
 use super::watched::Watched;
-use super::{npy, npz, safetensors};
-use crate::{
-    DType, Demand, Error, ErrorKind, Ledger, Limits, Owner, Reservation, Result, Tensor, Watch,
-};
+use super::{format, npz, shards};
+use crate::{DType, Demand, Error, Ledger, Limits, Owner, Reservation, Result, Tensor, Watch};
 
-/// A file on disk or in memory.
-trait ReadSeek: Read + Seek + Send {}
-impl<T: Read + Seek + Send> ReadSeek for T {}
-
-/// A safetensors, npy or npz file whose headers have been read. Its format is told by its content.
+/// A safetensors, npy, npz or Flax msgpack file whose headers have been read. Its format is told by
+/// its content. Hugging Face's index of shards, or the folder of a model, is one such file too.
 ///
 /// Tensors are picked by their index in [`entries`](Self::entries). The methods that take one panic
 /// if it is out of range.
@@ -30,11 +25,14 @@ pub struct TensorFile {
     path: PathBuf,
     /// Never locked, since every read has `&mut self`. The mutex only makes a file `Sync`, and
     /// with it a binder that holds one.
-    source: Mutex<Box<dyn ReadSeek>>,
+    source: Mutex<Spliced>,
     headers: Headers,
     opening: Demand,
     reservation: Reservation,
 }
+
+/// Adds files to the source and reads their headers, paying for that with the reservation.
+type ReadHeaders<'a> = dyn FnOnce(&mut Spliced, &mut Reservation) -> Result<Headers> + 'a;
 
 impl TensorFile {
     /// Opens `path`. `ledger` counts its headers, and each tensor that is read.
@@ -44,17 +42,16 @@ impl TensorFile {
     }
 
     fn open_path(path: &Path, ledger: &Ledger, limits: &Limits) -> Result<Self> {
-        let cannot_read = |error: Error| error.at(format_args!("cannot read {}", path.display()));
-        let kind = path.metadata().map_err(|error| cannot_read(error.into()))?.file_type();
-        if !kind.is_file() {
-            let what = if kind.is_dir() { "a folder" } else { "a pipe or a device" };
-            return Err(cannot_read(Error::new(
-                ErrorKind::Io,
-                format!("it is {what}, not a file"),
-            )));
-        }
-        let file = File::open(path).map_err(|error| cannot_read(error.into()))?;
-        Self::new(path, Box::new(file), ledger, limits)
+        let path = &if path.is_dir() { shards::model_in(path)? } else { path.to_owned() };
+        let file = format::open(path)?;
+        Self::new(
+            path,
+            ledger,
+            Box::new(|source, room| match shards::is_index(path) {
+                true => shards::read_headers((path, file), source, room, limits),
+                false => format::read_headers((path, Box::new(file)), source, room, limits),
+            }),
+        )
     }
 
     /// Opens a file that is already in memory. `name` stands for its path.
@@ -65,34 +62,34 @@ impl TensorFile {
         ledger: &Ledger,
         limits: &Limits,
     ) -> Result<Self> {
-        Self::new(name.as_ref(), Box::new(Cursor::new(bytes)), ledger, limits)
+        let (path, file) = (name.as_ref(), Box::new(Cursor::new(bytes)));
+        Self::new(
+            path,
+            ledger,
+            Box::new(|source, room| format::read_headers((path, file), source, room, limits)),
+        )
     }
 
-    fn new(
-        path: &Path,
-        mut source: Box<dyn ReadSeek>,
-        ledger: &Ledger,
-        limits: &Limits,
-    ) -> Result<Self> {
-        let mut reservation = ledger.reserve(Owner::Data, 0)?;
-        let mut read = || {
-            let mut headers = read_headers(path, &mut source, &mut reservation, limits)?;
+    fn new(path: &Path, ledger: &Ledger, read_headers: Box<ReadHeaders<'_>>) -> Result<Self> {
+        let (mut source, mut reservation) = (Spliced::default(), ledger.reserve(Owner::Data, 0)?);
+        let read = || {
+            let mut headers = read_headers(&mut source, &mut reservation)?;
             for entry in &mut headers.entries {
                 if let Err(error) = &entry.stored {
                     entry.stored = Err(place(error.clone(), path, entry));
                 }
             }
-            let own = path.as_os_str().len() + size_of_val(&*source);
+            let own = path.as_os_str().len() + source.heap_bytes();
             reservation.resize(own + headers.heap_bytes())?;
             Ok(headers)
         };
-        let (headers, opening) = Demand::of(&mut read);
+        let (headers, opening) = Demand::of(read);
         let headers = headers.map_err(|error: Error| error.at(path.display()))?;
         let (path, source) = (path.to_owned(), Mutex::new(source));
         Ok(Self { path, source, headers, opening, reservation })
     }
 
-    /// The path that was opened.
+    /// The path that was opened, or for a folder the file in it.
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -208,7 +205,7 @@ impl TensorFile {
             consume(&mut Watched(from, watch), stored)
         };
         let mut open_and_read = || {
-            source.seek(SeekFrom::Start(stored.start))?;
+            source.go_to(stored.start);
             let Some(member) = stored.member else { return read(source) };
             let mut read_checked = |from: &mut dyn Read| {
                 let mut from = CrcReader::new(from);
@@ -252,7 +249,7 @@ impl TensorFile {
             }
             let skipped = stored.header + (first * ty.dtype().width()) as u64;
             let source = exclusive(&mut self.source);
-            source.seek(SeekFrom::Start(stored.start + skipped))?;
+            source.go_to(stored.start + skipped);
             transfer(source, stored, dtype, target)
         };
         read().map_err(|error| place(error, &self.path, entry))
@@ -262,42 +259,6 @@ impl TensorFile {
 impl fmt::Debug for TensorFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "TensorFile({}, {} tensors)", self.path.display(), self.entries().len())
-    }
-}
-
-/// Tells the format by the first bytes, and reads its headers. `room` pays for parsing them.
-fn read_headers(
-    path: &Path,
-    source: &mut Box<dyn ReadSeek>,
-    room: &mut Reservation,
-    limits: &Limits,
-) -> Result<Headers> {
-    const GIT_LFS: &[u8] = b"version https://git-lfs";
-    let len = source.seek(SeekFrom::End(0))?;
-    let mut start = [0; GIT_LFS.len()];
-    let start = &mut start[..len.min(GIT_LFS.len() as u64) as usize];
-    source.rewind()?;
-    source.read_exact(start)?;
-    source.rewind()?;
-    // A safetensors file starts with a length, which may look like any magic, so it goes first.
-    if matches!(start, [_, _, _, _, _, _, 0, 0, b'{', ..]) {
-        safetensors::read_headers(source, len, room, limits)
-    } else if start.starts_with(npy::MAGIC) {
-        let key = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        let stored = Ok(npy::read_file_header(source, len, room.ledger(), limits)?);
-        Headers::new(vec![Entry { key, stored }], Vec::new())
-    } else if start.starts_with(npz::MAGIC) {
-        npz::read_headers(source, len, room, limits)
-    } else {
-        Err(match &*start {
-            [] => Error::invalid("the file is empty"),
-            // The opcode that gives a pickle's protocol, and the protocols that have it.
-            [0x80, 2..=5, ..] => pickled(),
-            GIT_LFS => {
-                Error::invalid("this is a Git LFS pointer: fetch the file with `git lfs pull`")
-            }
-            _ => Error::invalid("not a safetensors, npy or npz file, or a damaged one"),
-        })
     }
 }
 

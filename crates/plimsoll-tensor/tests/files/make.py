@@ -1,10 +1,11 @@
-"""Write the files in this folder, as NumPy and the safetensors package write them."""
+"""Write the files in this folder, as NumPy, Flax and the safetensors package write them."""
 
 import zipfile
 from pathlib import Path
 
 import ml_dtypes
 import numpy as np
+from flax import serialization
 from safetensors.numpy import save_file
 
 HERE = Path(__file__).parent
@@ -31,6 +32,11 @@ def main() -> None:
     with (HERE / "café au lait.NPY").open("wb") as file:
         np.lib.format.write_array(file, counting, version=(2, 0))
     save_file({"plain": counting}, HERE / "metadata.safetensors", metadata={"format": "flax"})
+    # With this limit `counting` is cut into chunks, as an array of over 1 GiB is.
+    serialization.MAX_CHUNK_SIZE = 60
+    layers = [{"kernel": arrays["bf16"], "bias": np.zeros(0, "i4")}, {"scale": np.float32(2)}]
+    tree = {"params": {"layers": layers, "chunked": counting}, "step": 300, "name": "a", "tx": None}
+    (HERE / "flax.msgpack").write_bytes(serialization.to_bytes(tree))
     # With these limits a small archive gets the directory that one over 4 GiB has.
     zipfile.ZIP64_LIMIT = zipfile.ZIP_FILECOUNT_LIMIT = 0  # type: ignore[misc]
     np.savez(HERE / "zip64.npz", first=counting, plain=counting)

@@ -33,10 +33,10 @@ use std::{fmt, mem};
 use get_size2::{GetSize, GetSizeTracker};
 use memmap2::{Mmap, MmapMut};
 use plimsoll_gauge::Mapping;
-use plimsoll_kernels::Span;
+use plimsoll_kernels::{ScalarOp, Span};
 use plimsoll_tensor::{Allowance, Result};
 
-use self::routine::{Compiler, HELPER_BYTES, Helpers};
+use self::routine::{Compiler};
 use super::meter::Meter;
 use super::{Routine, Routines};
 use crate::budget::Budget;
@@ -52,7 +52,7 @@ pub(super) struct Native {
     /// The allocator does not see a mapping, so the gauge has to be told.
     _counted: Mapping,
     /// The code has their addresses.
-    helpers: Helpers,
+    helpers: Box<[Box<ScalarOp>]>,
 }
 
 impl Native {
@@ -103,7 +103,7 @@ fn executable(code: &[u8], len: usize) -> Option<Mmap> {
 
 impl GetSize for Native {
     fn get_heap_size_with_tracker<T: GetSizeTracker>(&self, tracker: T) -> (usize, T) {
-        (self.code.len() + self.helpers.len() * HELPER_BYTES, tracker)
+        (self.code.len() + self.helpers.get_heap_size(), tracker)
     }
 }
 

@@ -114,7 +114,7 @@ impl Cache<'_> {
 
     fn convert(&mut self, a: Access, to: DType) -> Option<Register> {
         let from = a.element.dtype;
-        let is_exact = |dtype: DType| dtype == DType::Bool || dtype.is_integer();
+        let is_exact = |dtype: DType| dtype == DType::Bool || (dtype.is_integer() && !dtype.is_storage_only());
         let is_written_out = from == to
             || is_exact(from) && is_exact(to)
             || is_float(to) && (is_float(from) || is_exact(from) && from != DType::U64);

@@ -26,9 +26,9 @@ const LONGEST_SEGMENT: usize = 2048;
 const ALIGNMENT: usize = 64;
 
 /// The ops that machine code calls. Each is in a box of its own, whose address does not change.
-pub(super) type Helpers = HashMap<(Elementwise, DType), Box<ScalarOp>>;
+type Helpers = HashMap<(Elementwise, DType), Box<ScalarOp>>;
 
-pub(super) const HELPER_BYTES: usize =
+const HELPER_BYTES: usize =
     2 * Allowance::hashed::<(Elementwise, DType, Box<ScalarOp>)>() + size_of::<ScalarOp>();
 
 /// Writes all the functions of one plan.
@@ -46,8 +46,8 @@ impl<'a, 'w> Compiler<'a, 'w> {
         Ok(Self { graph, budget, counts, cache: Cache::new(graph), helpers: Helpers::new() })
     }
 
-    pub(super) fn finish(self) -> (Vec<u8>, Helpers) {
-        (self.cache.code.bytes, self.helpers)
+    pub(super) fn finish(self) -> (Vec<u8>, Box<[Box<ScalarOp>]>) {
+        (self.cache.code.bytes, self.helpers.into_values().collect())
     }
 
     /// Where the function starts, and the external buffers whose spans it takes after the arena's.

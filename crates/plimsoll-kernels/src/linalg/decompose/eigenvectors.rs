@@ -35,7 +35,7 @@ impl<'a> Eigenvectors<'a> {
     ) -> Result<Self> {
         let n = given.form.rows;
         let mut widen = |from: &Columns<'_, T>| {
-            let mut to = Columns::zeros([n; 2], scratch, meter)?;
+            let to = Columns::zeros([n; 2], scratch, meter)?;
             to.elements.iter_mut().zip(&*from.elements).for_each(|(to, &from)| *to = wide(from));
             meter.spend(n * n).map(|()| to)
         };
