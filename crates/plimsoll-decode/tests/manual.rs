@@ -118,16 +118,19 @@ fn what_is_listed_is_run_in_each_printed_form() {
         unary.chain(binary).collect(),
         listed("Other StableHLO ops", "stablehlo."),
         listed("Other CHLO ops", "chlo."),
-        listed("Custom calls", "@"),
     ];
+    // A custom call is printed alike in both forms, but for the place of its target.
+    let (lapack, calls): (Vec<_>, Vec<_>) =
+        listed("Custom calls", "@").into_iter().partition(|it| it.ends_with("_ffi"));
     let mut primitives = listed("jaxpr primitives", "");
     // It needs a Rust function. `interface.rs` shows that it is decoded as a `custom_call` is.
     primitives.retain(|name| name != "ffi_call");
 
     let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/conformance/cases");
     for (form, mut missing) in [
-        ("operations/program.mlir", ops.concat()),
-        ("operations/program.generic.mlir", ops.concat()),
+        ("operations/program.mlir", [ops.concat(), calls.clone()].concat()),
+        ("operations/program.generic.mlir", [ops.concat(), calls].concat()),
+        ("program.mlir", lapack),
         ("program.jaxpr", primitives),
     ] {
         let mut names = Names::default();

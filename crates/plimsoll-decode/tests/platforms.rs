@@ -69,5 +69,5 @@ fn an_old_jaxpr_keeps_only_the_branch_of_the_cpu() {
         )] c a
       in (d,) }";
     assert_eq!(result(text, 0), Ok(2.0));
-    assert!(decode(text.replace("cuda", "cpu")).unwrap_err().to_string().contains("svd"));
+    assert!(decode(text.replace("cuda", "cpu")).unwrap_err().to_string().contains("bcoo_extract"));
 }

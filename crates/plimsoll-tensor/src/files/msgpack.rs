@@ -50,12 +50,12 @@ pub(super) fn starts(start: &[u8]) -> bool {
 
 /// `pieces` has the whole file. The chunks of each chunked array are added to it, so that they lie
 /// end to end after the file. A lone array is called `stem`.
-pub(super) fn read_headers(
-    (file, len): (&mut dyn ReadSeek, u64),
+pub(super) fn read_headers<'a>(
+    (file, len): (&'a mut dyn ReadSeek, u64),
     stem: &str,
-    pieces: &mut Vec<Range<u64>>,
-    room: &mut Reservation,
-    limits: &Limits,
+    pieces: &'a mut Vec<Range<u64>>,
+    room: &'a mut Reservation,
+    limits: &'a Limits,
 ) -> Result<Headers> {
     room.resize(READER_BYTES)?;
     let (file, key, entries) = (BufReader::new(file), String::new(), Vec::new());

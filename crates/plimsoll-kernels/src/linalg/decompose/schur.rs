@@ -178,6 +178,7 @@ impl<T: Field> Schur<'_, T> {
             let x: [_; N] =
                 std::array::from_fn(|_| &mut columns.next().expect("it has them")[rows.clone()]);
             vectorized!(isa, {
+                #[allow(clippy::needless_range_loop, reason = "it is the same row of each column")]
                 for i in 0..rows.len() {
                     let sum =
                         (1..N).fold(weights[0] * x[0][i], |sum, j| sum + weights[j] * x[j][i]);
