@@ -12,7 +12,7 @@ use crate::format::Binary;
 use crate::locations::Locations;
 use crate::lower::{Lowering, Outcome};
 use crate::scanner::Scanner;
-use crate::{Context, Format, Visitor, bytecode, jaxpr, stablehlo};
+use crate::{Context, Convention, Format, Node, Program, Visitor, bytecode, jaxpr, stablehlo};
 
 /// Decodes programs. It keeps nothing of what it has read, and may be shared between threads.
 #[derive(Clone, Debug)]
@@ -82,9 +82,20 @@ impl WatchedDecoder<'_> {
         name: &str,
         reader: &mut dyn Read,
     ) -> Result<(Module, Fingerprint)> {
+        self.decode_with_convention(name, reader, &mut Convention::default())
+    }
+
+    /// As [`Decoder::decode_with_fingerprint`], and writes to `convention` how the program is called.
+    pub fn decode_with_convention(
+        &self,
+        name: &str,
+        reader: &mut dyn Read,
+        convention: &mut Convention,
+    ) -> Result<(Module, Fingerprint)> {
         let in_file = |error: Error| error.at(name);
         let mut recorder = Recorder::new(self.0.store.ledger()).map_err(in_file)?;
-        let module = self.lower(name, reader, Some(&mut recorder))?;
+        let mut observer = ConventionInto(convention);
+        let module = self.lower(name, reader, Some(&mut Both(&mut recorder, &mut observer)))?;
         Ok((module, recorder.into_fingerprint().map_err(in_file)?))
     }
 
@@ -159,5 +170,19 @@ impl WatchedDecoder<'_> {
         // A failed read looks like the end of the text, so it explains whatever else went wrong.
         let allowance = scanner.finish()?;
         Ok((outcome?, allowance))
+    }
+}
+
+/// A visitor that keeps only the program's convention.
+struct ConventionInto<'a>(&'a mut Convention);
+
+impl Visitor for ConventionInto<'_> {
+    fn node(&mut self, _: &Node<'_>) -> Result<()> {
+        Ok(())
+    }
+
+    fn finish(&mut self, program: &Program<'_>) -> Result<()> {
+        self.0.clone_from(program.convention);
+        Ok(())
     }
 }

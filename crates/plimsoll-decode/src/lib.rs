@@ -71,6 +71,8 @@ pub use decoder::WatchedDecoder;
 pub use fingerprint::Fingerprint;
 pub use format::Format;
 pub use indices::{LocationIndex, RegionIndex, ValueIndex};
+#[doc(hidden)]
+pub use mlir::Convention;
 pub use parameter::{Parameter, Parameters, Text};
 pub use visitor::{KeyKind, Node, Program, Region, Value, Visitor};
 

@@ -5,7 +5,7 @@ use plimsoll_tensor::{Blob, Result, TensorType};
 use smol_str::SmolStr;
 
 use crate::locations::Locations;
-use crate::{Format, LocationIndex, Parameters, RegionIndex, ValueIndex};
+use crate::{Convention, Format, LocationIndex, Parameters, RegionIndex, ValueIndex};
 
 /// Receives a program as it is read.
 ///
@@ -92,6 +92,7 @@ pub struct Program<'a> {
     pub arguments: &'a [Port],
     /// The names of its results.
     pub results: &'a [Port],
+    pub(crate) convention: &'a Convention,
     pub(crate) locations: &'a Locations,
 }
 

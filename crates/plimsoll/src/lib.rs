@@ -70,6 +70,8 @@ pub use inspection::{Inspection, PlanStep, PlanValue};
 pub use loan::Loan;
 #[doc(hidden)]
 pub use matching::{LeftOver, Matched, Matcher, Role};
+#[doc(hidden)]
+pub use plimsoll_decode::Convention;
 pub use plimsoll_exec::{Backend, CallSite, CustomCall, KernelTime};
 pub use plimsoll_ir::Constants;
 pub use plimsoll_optim as optim;

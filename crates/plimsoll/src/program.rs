@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::{fmt, iter};
 
 use plimsoll_cache::Anchor;
-use plimsoll_decode::{Decoder, Fingerprint};
+use plimsoll_decode::{Convention, Decoder, Fingerprint};
 use plimsoll_ir::op::Literal;
 use plimsoll_ir::{Constants, Module, Op};
 use plimsoll_tensor::{Allowance, Blob, BlobId, Demand, Error, Owner, Reservation, Result, Watch};
@@ -72,6 +72,18 @@ impl Runtime {
         Program::load(self, name, &mut reader, Watch::never())
     }
 
+    /// As [`load_from`](Self::load_from), with the tokens and donations that PJRT's caller sees.
+    #[doc(hidden)]
+    pub fn load_with_convention(
+        &self,
+        name: &str,
+        mut bytes: &[u8],
+    ) -> Result<(Program, Convention)> {
+        let mut convention = Convention::default();
+        let program = Program::load_with(self, name, &mut bytes, Watch::never(), &mut convention)?;
+        Ok((program, convention))
+    }
+
     /// As [`load`](Self::load), but it gives up at `deadline`, also on a pipe that has stalled.
     pub fn load_until(&self, path: impl AsRef<Path>, deadline: &Deadline) -> Result<Program> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
@@ -100,10 +112,20 @@ fn cannot_read(name: &str, error: io::Error) -> Error {
 
 impl Program {
     fn load(runtime: &Runtime, name: &str, reader: &mut dyn Read, watch: &Watch) -> Result<Self> {
+        Self::load_with(runtime, name, reader, watch, &mut Convention::default())
+    }
+
+    fn load_with(
+        runtime: &Runtime,
+        name: &str,
+        reader: &mut dyn Read,
+        watch: &Watch,
+        convention: &mut Convention,
+    ) -> Result<Self> {
         let (loaded, loading) = Demand::of(|| {
             let decoder = Decoder::new(&runtime.0.store, runtime.limits());
             let (decoded, fingerprint) =
-                decoder.watch(watch).decode_with_fingerprint(name, reader)?;
+                decoder.watch(watch).decode_with_convention(name, reader, convention)?;
             let live =
                 runtime.compact(&decoded, watch, &|compactor| compactor.fold_limit(FOLD_LIMIT));
             let live = live.map_err(|error| error.at(name))?;

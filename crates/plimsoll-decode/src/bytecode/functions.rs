@@ -8,7 +8,7 @@ use super::cursor::{Cursor, damaged};
 use super::names::Role;
 use super::ops::Header;
 use crate::format::PLATFORM_INDEX;
-use crate::mlir::{Interface, PortHints, check_results};
+use crate::mlir::{Convention, Interface, PortHints, check_results};
 use crate::scanner::string_bytes;
 use crate::{Parameter, Parameters};
 
@@ -87,18 +87,20 @@ impl<'p> Parser<'p> {
             self.note(error)?;
         }
         if let Some(slot) = self.functions.slot(&name, !matches!(visibility, b"" | b"public")) {
-            let block = body.block;
+            let (block, mut convention) = (body.block, Convention::default());
             for (position, ((_, ty), location)) in
                 block.types.iter().zip(block.locations).enumerate()
             {
                 let attributes = of_arguments.get(position).unwrap_or(&none);
+                convention.add_argument(ty, attributes);
                 let hints = PortHints::of_argument(attributes, location);
                 arguments.resize(arguments.len() + ty.tensor_count(), hints);
             }
             if let Some(kept) = self.artifact.kept_arguments.as_ref().filter(|_| name == "main") {
                 restore_positions(&mut arguments, kept)?;
             }
-            let interface = Interface { body: body.index, arguments, results };
+            result_types.iter().for_each(|(_, ty)| convention.add_result(ty));
+            let interface = Interface { body: body.index, arguments, results, convention };
             self.allowance.charge(interface.most_bytes(&self.locations))?;
             *slot = Some(interface);
         }

@@ -98,6 +98,7 @@ impl Walker<'_, '_> {
             entry,
             arguments: &Vec::from_iter(ports("arg", jaxpr.parameters.len(), true).chain(constants)),
             results: &Vec::from_iter(ports("result", jaxpr.outputs.len(), true)),
+            convention: &Default::default(),
             locations: &Locations::default(),
         });
         finished.map_err(|error| error.at(self.scanner.name()))

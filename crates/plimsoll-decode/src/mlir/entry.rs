@@ -3,6 +3,7 @@
 use plimsoll_ir::{Port, compatible};
 use plimsoll_tensor::{Error, Result, TensorType};
 
+use super::Convention;
 use super::ports::{PortHints, name_ports};
 use crate::locations::Locations;
 use crate::{RegionIndex, require};
@@ -26,13 +27,16 @@ pub(crate) struct Interface {
     pub(crate) body: RegionIndex,
     pub(crate) arguments: Vec<PortHints>,
     pub(crate) results: Vec<PortHints>,
+    pub(crate) convention: Convention,
 }
 
 impl Interface {
     /// The most that keeping it and naming its ports takes, once its locations have been read.
     pub(crate) fn most_bytes(&self, locations: &Locations) -> usize {
         let name_len = |port: &PortHints| port.recorded_name(locations).map_or(0, str::len);
-        self.arguments.iter().chain(&self.results).map(|port| PORT_BYTES + 3 * name_len(port)).sum()
+        let ports = self.arguments.iter().chain(&self.results);
+        ports.map(|port| PORT_BYTES + 3 * name_len(port)).sum::<usize>()
+            + self.convention.most_bytes()
     }
 }
 
@@ -47,14 +51,14 @@ impl Functions {
         }
     }
 
-    /// The body and ports of `@main`, or else of the only public function.
+    /// The body, ports and convention of `@main`, or else of the only public function.
     pub(crate) fn entry(
         &mut self,
         locations: &Locations,
-    ) -> Result<(RegionIndex, Vec<Port>, Vec<Port>)> {
+    ) -> Result<(RegionIndex, Vec<Port>, Vec<Port>, Convention)> {
         let only_public = self.last_public.take().filter(|_| self.public_count == 1);
         let missing = || Error::invalid("the module has no function @main");
-        let Interface { body, mut arguments, results } =
+        let Interface { body, mut arguments, results, convention } =
             self.main.take().or(only_public).ok_or_else(missing)?;
         if let Some(wrapped) = self.wrapped_main.take() {
             let inner: Vec<_> = wrapped.arguments.into_iter().filter(PortHints::is_data).collect();
@@ -67,6 +71,7 @@ impl Functions {
             body,
             name_ports("arg", &arguments, locations),
             name_ports("result", &results, locations),
+            convention,
         ))
     }
 }

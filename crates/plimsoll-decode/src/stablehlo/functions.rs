@@ -5,7 +5,7 @@ use plimsoll_tensor::Result;
 use super::Parser;
 use super::ops::{Argument, Body};
 use crate::excerpt::Excerpt;
-use crate::mlir::{Interface, PORT_BYTES, PortHints, check_results};
+use crate::mlir::{Convention, Interface, PORT_BYTES, PortHints, check_results};
 use crate::{Parameter, Parameters};
 
 impl Parser<'_, '_> {
@@ -21,11 +21,13 @@ impl Parser<'_, '_> {
         }
         let arguments = self.list(")", Self::argument)?;
         let (mut declared, mut results) = (Vec::new(), Vec::new());
+        let mut convention = Convention::default();
         let mut result = |parser: &mut Self, has_attributes: bool| {
             let (ty, mut attributes) = (parser.ty()?, Parameters::default());
             if has_attributes {
                 parser.optional_dictionary(&mut attributes)?;
             }
+            convention.add_result(&ty);
             ty.for_each_tensor(&mut |ty| {
                 declared.push(ty.clone());
                 results.push(PortHints::of_result(&attributes));
@@ -45,7 +47,7 @@ impl Parser<'_, '_> {
         if let Err(error) = check_results(&name, &declared, &body.results) {
             self.problems.note(error, &excerpt, None)?;
         }
-        self.define_function(&name, is_private, body, results, &excerpt)
+        self.define_function(&name, is_private, body, results, convention, &excerpt)
     }
 
     /// What follows `"func.func"`.
@@ -65,7 +67,7 @@ impl Parser<'_, '_> {
         }
         let name = attributes.required("sym_name").map_err(|error| self.scanner.locate(error))?;
         let is_private = attributes.get("sym_visibility") == Some(&Parameter::text("private"));
-        self.define_function(name, is_private, body, results, &excerpt)
+        self.define_function(name, is_private, body, results, Convention::default(), &excerpt)
     }
 
     fn define_function(
@@ -74,6 +76,7 @@ impl Parser<'_, '_> {
         is_private: bool,
         body: Body,
         results: Vec<PortHints>,
+        mut convention: Convention,
         excerpt: &Excerpt,
     ) -> Result<()> {
         if let Some(slot) = self.functions.slot(name, is_private) {
@@ -83,12 +86,16 @@ impl Parser<'_, '_> {
             let names = names
                 .map(|(_, value)| if let Parameter::Text(text) = value { text.len() } else { 0 });
             let names = names.chain(results.iter().map(PortHints::name_len)).sum::<usize>();
-            self.scanner.keep((count + results.len()) * PORT_BYTES + 3 * names)?;
+            for argument in &body.arguments {
+                convention.add_argument(&argument.ty, &argument.attributes);
+            }
+            self.scanner
+                .keep((count + results.len()) * PORT_BYTES + 3 * names + convention.most_bytes())?;
             let labels = |Argument { ty, attributes, location, .. }: &Argument| {
                 vec![PortHints::of_argument(attributes, *location); ty.tensor_count()]
             };
             let arguments = body.arguments.iter().flat_map(labels).collect();
-            *slot = Some(Interface { body: body.index, arguments, results });
+            *slot = Some(Interface { body: body.index, arguments, results, convention });
         }
         let visited = self.visitor.function(name, body.index);
         visited.or_else(|error| self.problems.note(error, excerpt, None))

@@ -176,12 +176,13 @@ impl Parser<'_, '_> {
     }
 
     fn finish(&mut self) -> Result<()> {
-        let (entry, arguments, results) = self.functions.entry(&self.locations)?;
+        let (entry, arguments, results, convention) = self.functions.entry(&self.locations)?;
         self.visitor.finish(&Program {
             name: &self.module_name,
             entry,
             arguments: &arguments,
             results: &results,
+            convention: &convention,
             locations: &self.locations,
         })
     }
