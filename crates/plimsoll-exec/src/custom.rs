@@ -4,17 +4,27 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use get_size2::GetSize;
+use get_size2::{GetSize, GetSizeTracker};
 use plimsoll_ir::op;
-use plimsoll_tensor::{Error, Result, TensorType};
+use plimsoll_tensor::{Error, Result, TensorType, Watch};
 
-/// A function that programs call by name.
+/// A function that programs call by name. Implement [`run`](Self::run), or else
+/// [`prepare`](Self::prepare).
 pub trait CustomCall: Send + Sync {
     /// The scratch that [`run`](Self::run) needs here, which becomes part of the plan. This is
     /// also the place to refuse types that the function does not handle.
     fn scratch_bytes(&self, site: &CallSite) -> Result<usize> {
         let _ = site;
         Ok(0)
+    }
+
+    /// Does once, while a plan is made, the work that depends only on the site. If it returns a
+    /// prepared call, runs use that in place of [`run`](Self::run), and it drops with the plan.
+    ///
+    /// Making one executor may draft several plans, and so call this several times.
+    fn prepare(&self, site: &CallSite) -> Result<Option<Box<dyn PreparedCall>>> {
+        let _ = site;
+        Ok(None)
     }
 
     /// Fills `results` from `arguments`, each row-major and aligned to its element type.
@@ -28,7 +38,48 @@ pub trait CustomCall: Send + Sync {
         arguments: &[&[u8]],
         results: &mut [&mut [u8]],
         scratch: &mut [u8],
+    ) -> Result<()> {
+        let _ = (site, arguments, results, scratch);
+        Err(Error::unsupported("its function implements neither `run` nor `prepare`"))
+    }
+}
+
+/// A [`CustomCall`] that has been [prepared](CustomCall::prepare) for one site. All executors of a
+/// plan share it, so what a run changes belongs in the scratch.
+pub trait PreparedCall: Send + Sync {
+    /// The heap that it owns. That counts as a part of the plan: in the bound, against the memory
+    /// limit and against the cache's budget.
+    fn heap_bytes(&self) -> usize {
+        0
+    }
+
+    /// As [`CustomCall::run`]. Long work should [check](CallContext::check) `context` now and then.
+    fn run(
+        &self,
+        context: &CallContext<'_>,
+        arguments: &[&[u8]],
+        results: &mut [&mut [u8]],
+        scratch: &mut [u8],
     ) -> Result<()>;
+}
+
+/// What a [`PreparedCall`] can see of the run that calls it.
+#[derive(Debug)]
+pub struct CallContext<'a> {
+    site: &'a CallSite,
+    watch: &'a Watch,
+}
+
+impl CallContext<'_> {
+    /// The op that is being run.
+    pub fn site(&self) -> &CallSite {
+        self.site
+    }
+
+    /// Fails if the run has been cancelled or has passed its timeout. Return that error.
+    pub fn check(&self) -> Result<()> {
+        Ok(self.watch.check()?)
+    }
 }
 
 /// One `custom_call` op of a program.
@@ -112,7 +163,14 @@ impl CustomCalls {
             results: op.results.clone(),
         };
         let scratch_bytes = function.as_ref().map_or(Ok(0), |it| it.0.scratch_bytes(&site))?;
-        Ok(BoundCall { scratch_bytes, function, site, callback: callback.map(Into::into) })
+        let prepared = function.as_ref().map_or(Ok(None), |it| it.0.prepare(&site))?.map(Prepared);
+        Ok(BoundCall {
+            scratch_bytes,
+            function,
+            prepared,
+            site,
+            callback: callback.map(Into::into),
+        })
     }
 }
 
@@ -121,6 +179,7 @@ impl CustomCalls {
 pub(crate) struct BoundCall {
     /// Only a callback may have none.
     function: Option<Registered>,
+    prepared: Option<Prepared>,
     /// What a message calls it, if it is a callback.
     callback: Option<Box<str>>,
     #[get_size(size_fn = CallSite::heap_bytes)]
@@ -141,10 +200,15 @@ impl BoundCall {
         arguments: &[&[u8]],
         results: &mut [&mut [u8]],
         scratch: &mut [u8],
+        watch: &Watch,
     ) -> Result<()> {
-        let outcome = match &self.function {
-            Some(function) => function.0.run(&self.site, arguments, results, scratch),
-            None => Err(Error::unsupported(
+        let site = &self.site;
+        let outcome = match (&self.prepared, &self.function) {
+            (Some(call), _) => {
+                call.0.run(&CallContext { site, watch }, arguments, results, scratch)
+            }
+            (None, Some(function)) => function.0.run(site, arguments, results, scratch),
+            (None, None) => Err(Error::unsupported(
                 "the run reached it, and no Rust function is registered in its place; libraries \
                  such as Equinox call one to report that a check or a solve has failed",
             )),
@@ -161,5 +225,20 @@ impl GetSize for Registered {}
 impl fmt::Debug for Registered {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("CustomCall")
+    }
+}
+
+/// What a function has prepared for one op. Unlike the function, it belongs to the plan.
+struct Prepared(Box<dyn PreparedCall>);
+
+impl GetSize for Prepared {
+    fn get_heap_size_with_tracker<T: GetSizeTracker>(&self, tracker: T) -> (usize, T) {
+        (size_of_val(&*self.0) + self.0.heap_bytes(), tracker)
+    }
+}
+
+impl fmt::Debug for Prepared {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("PreparedCall")
     }
 }

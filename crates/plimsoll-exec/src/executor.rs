@@ -88,6 +88,16 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
+    /// Another executor of its plan, whose runs borrow every buffer and the arena.
+    #[doc(hidden)]
+    pub fn fork(&self) -> Result<Executor<'static>> {
+        let (summary, ledger) = (self.plan().summary(), self.bound.reservation.ledger());
+        let absent = |count: usize| (0..count).map(|index| (index, Storage::Absent)).collect();
+        let (arguments, results) = (absent(summary.arguments.len()), absent(summary.results.len()));
+        let bindings = Bindings { arguments, results, shares_arena: true };
+        Executor::bind(self.plan().clone(), bindings, &self.pool, ledger)
+    }
+
     /// The plan that it runs.
     pub fn plan(&self) -> &Plan {
         &self.bound.plan
@@ -174,6 +184,37 @@ impl<'a> Executor<'a> {
         Loan { plan, pool: &self.pool, memory, watch }
     }
 
+    /// Grows its arena, if it must, so that `plan` too can run there.
+    #[doc(hidden)]
+    pub fn make_room_for(&mut self, plan: &Plan) -> Result<()> {
+        let (needed, ledger) = (plan.summary().arena_bytes, self.bound.reservation.ledger());
+        if self.bound.arena.len() < needed {
+            self.bound.arena = Buffer::zeroed(needed, ledger, Owner::Executors)?;
+        }
+        Ok(())
+    }
+
+    /// Runs in the start of each buffer of `host`, an executor of the same program for larger
+    /// shapes, and in its arena.
+    #[doc(hidden)]
+    pub fn run_within(&mut self, host: &mut Executor<'_>) -> Result<()> {
+        let Bound { storage, arena, .. } = &mut host.bound;
+        let mut loan = self.lend();
+        let summary = loan.plan.summary();
+        loan.memory.arena = arena;
+        let lens = summary.arguments.iter().map(|(_, ty)| ty.bytes()).chain(summary.result_lens());
+        for (slot, (len, storage)) in lens.zip(storage).enumerate() {
+            // One that is too short is refused by the loan.
+            let bytes = storage.bytes_mut().unwrap_or_default();
+            let len = len.min(bytes.len());
+            match slot.checked_sub(summary.arguments.len()) {
+                None => loan.argument_mut(slot, &mut bytes[..len])?,
+                Some(result) => loan.result(result, &mut bytes[..len])?,
+            }
+        }
+        loan.run()
+    }
+
     /// Stops any later run that takes longer than this.
     pub fn set_timeout(&mut self, timeout: Option<Duration>) {
         self.timeout = timeout;
@@ -182,6 +223,12 @@ impl<'a> Executor<'a> {
     /// A handle with which another thread can stop a run.
     pub fn canceller(&self) -> Canceller {
         self.canceller.clone()
+    }
+
+    /// Has `canceller` stop its runs, in place of its own, so that one handle serves several executors.
+    #[doc(hidden)]
+    pub fn set_canceller(&mut self, canceller: Canceller) {
+        self.canceller = canceller;
     }
 
     /// The time of each kernel, over all runs since binding or [`reset_profile`](Self::reset_profile).

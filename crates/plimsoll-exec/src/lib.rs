@@ -64,7 +64,7 @@ mod traffic_tests;
 mod verify;
 
 pub use arena::Arena;
-pub use custom::{CallSite, CustomCall, CustomCalls};
+pub use custom::{CallContext, CallSite, CustomCall, CustomCalls, PreparedCall};
 pub use draft::Draft;
 pub use evaluate::evaluate;
 #[doc(hidden)]

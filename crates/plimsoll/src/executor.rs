@@ -199,6 +199,20 @@ impl<'a> Executor<'a> {
         self.inner.reset_profile();
     }
 
+    /// Another executor of the same plan, with no buffer and no arena of its own, for another thread.
+    #[doc(hidden)]
+    pub fn fork(&self) -> Result<Executor<'static>> {
+        let reservation = self.reservation.ledger().reserve(Owner::Executors, self.unset.len())?;
+        let (inner, unset) = (self.inner.fork()?, vec![false; self.unset.len()].into());
+        Ok(Executor { inner, prepared: self.prepared.clone(), unset, is_ready: true, reservation })
+    }
+
+    /// What its plan takes, gives and holds.
+    #[doc(hidden)]
+    pub fn summary(&self) -> &Summary {
+        self.prepared.plan.summary()
+    }
+
     pub(crate) fn check_ready(&mut self) -> Result<()> {
         if !self.is_ready
             && let Some(index) = self.unset.iter().position(|&unset| unset)

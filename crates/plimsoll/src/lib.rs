@@ -45,6 +45,7 @@ mod caches;
 mod callbacks;
 mod compaction;
 mod deadline;
+mod dimensions;
 mod executor;
 mod fitting;
 mod inspection;
@@ -53,9 +54,12 @@ mod matching;
 mod planning;
 mod prepared;
 mod program;
+mod room;
 mod runtime;
 mod signature;
+mod size;
 mod state;
+mod subtree;
 mod train;
 mod weights;
 
@@ -72,7 +76,7 @@ pub use loan::Loan;
 pub use matching::{LeftOver, Matched, Matcher, Role};
 #[doc(hidden)]
 pub use plimsoll_decode::Convention;
-pub use plimsoll_exec::{Backend, CallSite, CustomCall, KernelTime};
+pub use plimsoll_exec::{Backend, CallContext, CallSite, CustomCall, KernelTime, PreparedCall};
 pub use plimsoll_ir::Constants;
 pub use plimsoll_optim as optim;
 pub use plimsoll_sync::{Canceller, Owner, Refusal, Subnormals, Usage};
@@ -87,6 +91,8 @@ pub use runtime::{Runtime, RuntimeBuilder};
 #[doc(hidden)]
 pub use signature::abridged;
 pub use signature::{Key, Port, Signature};
+#[doc(hidden)]
+pub use size::parse_size;
 pub use state::State;
 pub use train::{Progress, Trainer, TrainerBuilder};
 pub use weights::Weights;

@@ -4,6 +4,7 @@ use plimsoll_exec::Request;
 use plimsoll_tensor::{Element, Error, Result};
 
 use crate::arena::Arena;
+use crate::binder::Binder;
 use crate::executor::{Executor, typed};
 use crate::prepared::Prepared;
 use crate::signature::Key;
@@ -45,6 +46,24 @@ impl<'a> Executor<'a> {
     pub fn lend(&mut self) -> Loan<'_, 'a> {
         let Self { inner, prepared, unset, .. } = self;
         Loan { inner: inner.lend(), prepared, unset, has_state: false, mistake: None }
+    }
+
+    /// Runs in the start of each buffer of `host`, an executor of the same program for larger
+    /// shapes, and in its arena.
+    #[doc(hidden)]
+    pub fn run_within(&mut self, host: &mut Executor<'_>) -> Result<()> {
+        self.inner.run_within(&mut host.inner)
+    }
+}
+
+impl<'a> Binder<'a> {
+    /// Makes an executor that holds no memory of its own, and [runs within](Executor::run_within)
+    /// `host`.
+    #[doc(hidden)]
+    pub fn bind_within(self, host: &mut Executor<'_>) -> Result<Executor<'a>> {
+        let guest = self.without_buffers().without_arena().bind()?;
+        host.inner.make_room_for(&guest.prepared.plan)?;
+        Ok(guest)
     }
 }
 

@@ -4,6 +4,9 @@
 //! mistake is found before any memory is spent: a tensor that is missing, given twice, or of the
 //! wrong type or shape. [`Signature`] has the rules by which one key finds one argument.
 
+mod keys;
+mod rows;
+
 use plimsoll_ir::op::Literal;
 use plimsoll_tensor::files::TensorFile;
 use plimsoll_tensor::{Allowance, DYNAMIC, Demand, Error, Owner, Result, Tensor, TensorType};
@@ -118,7 +121,20 @@ impl Matcher {
         file: TensorFile,
         ignore: &dyn Fn(&TensorFile, &str) -> bool,
     ) -> Result<Vec<LeftOver>> {
+        self.add_named_file(None, file, &|_| role, ignore)
+    }
+
+    /// As [`add_file`](Self::add_file). `name` is the argument of a file's one tensor, or the
+    /// subtree that its keys are in. `role` is told each tensor's argument, if it has one.
+    pub fn add_named_file(
+        &mut self,
+        name: Option<&str>,
+        file: TensorFile,
+        role: &dyn Fn(Option<usize>) -> Role,
+        ignore: &dyn Fn(&TensorFile, &str) -> bool,
+    ) -> Result<Vec<LeftOver>> {
         let (index, mut left_over) = (self.files.len(), Vec::new());
+        let keys = self.keys_of(name, &file).map_err(|error| error.at(file.path().display()))?;
         self.tables.make_room(&mut self.files, 1)?;
         self.files.push(file);
         for entry in 0..self.files[index].entries().len() {
@@ -127,7 +143,8 @@ impl Matcher {
             if ignore(file, key) {
                 continue;
             }
-            let argument = self.arguments.find(key).map_err(|e| e.at(file.path().display()))?;
+            let argument = keys.find(&self.arguments, entry, key);
+            let argument = argument.map_err(|error| error.at(file.path().display()))?;
             if argument.is_none() {
                 self.tables.charge(PORT_BYTES + 3 * key.len())?;
                 left_over.push(LeftOver { key: key.into(), fault: ty.clone().err() });
@@ -138,7 +155,7 @@ impl Matcher {
                 let wanted = argument.map(|argument| self.arguments[argument].ty().dtype());
                 let (ty, held) = (ty?, wanted.filter(|&dtype| file.entries()[entry].holds(dtype)));
                 let ty = ty.with_dtype(held.unwrap_or(ty.dtype()));
-                self.add(Matched { role, ty, key: key.into(), argument, origin })?;
+                self.add(Matched { role: role(argument), ty, key: key.into(), argument, origin })?;
             }
         }
         Ok(left_over)
@@ -153,7 +170,7 @@ impl Matcher {
     }
 
     /// Notes that an argument is given in some other way, which messages call `by`.
-    pub(crate) fn add_other(&mut self, argument: usize, by: &'static str) -> Result<()> {
+    pub fn add_other(&mut self, argument: usize, by: &'static str) -> Result<()> {
         self.claim(argument, Claim::Other(by))
     }
 

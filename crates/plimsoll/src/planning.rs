@@ -18,6 +18,7 @@ use crate::fitting::Drafter;
 use crate::matching::frozen_arguments;
 use crate::prepared::{PlanKey, Prepared};
 use crate::program::{Program, blob_table, blobs};
+use crate::room::Fitting;
 use crate::runtime::FOLD_LIMIT;
 use crate::weights::Weights;
 
@@ -27,6 +28,11 @@ pub(crate) struct Planning {
     pub(crate) weights: Vec<Weights>,
     pub(crate) key: PlanKey,
     pub(crate) deadline: Option<Deadline>,
+    #[allow(dead_code, reason = "planning does not read it yet")]
+    pub(crate) fitting: Fitting,
+    /// What the files of inputs, and those that the caller keeps open, have asked of the ledger.
+    #[allow(dead_code, reason = "planning does not read it yet")]
+    pub(crate) open_files: Demand,
 }
 
 impl Planning {

@@ -220,7 +220,9 @@ impl Runtime {
         self.0.subnormals
     }
 
-    pub(crate) fn ledger(&self) -> &Ledger {
+    /// What counts all that it holds.
+    #[doc(hidden)]
+    pub fn ledger(&self) -> &Ledger {
         self.0.store.ledger()
     }
 

@@ -9,6 +9,10 @@ use plimsoll_tensor::{DYNAMIC, Element, Error, Result, TensorType};
 
 /// How many names a message lists.
 const LISTED: usize = 12;
+/// How many it lists if there are more than that, and it picks those nearest to a key.
+const NEAREST: usize = 5;
+/// Only so many characters of a key or a name are compared, since that takes quadratic time.
+const COMPARED: usize = 128;
 
 /// The hash under which to look, if the rule applies to the key, and whether a port found there matches.
 type Rule<'a> = (Option<u32>, &'a dyn Fn(&Port) -> bool);
@@ -30,6 +34,11 @@ impl Port {
     /// The parts of the name: `params`, `0` and `w`.
     pub fn path(&self) -> impl Iterator<Item = &str> + Clone {
         path(&self.name)
+    }
+
+    /// The path of the Flax NNX variable whose `.value` it is, if it is one.
+    fn variable_path(&self) -> Option<impl Iterator<Item = &str> + Clone> {
+        self.name.strip_suffix(".value").map(path)
     }
 
     /// The type. A program's may have [`DYNAMIC`] dimensions, and an executor's has none.
@@ -86,7 +95,8 @@ impl Port {
 /// 1. its exact name: `params[0]['w']`;
 /// 2. the same path with dots or slashes: `params.0.w`;
 /// 3. that path without its first part: `0/w`;
-/// 4. its position in the program as exported: `arg0`, `arr_0` or `result0`.
+/// 4. its position in the program as exported: `arg0`, `arr_0` or `result0`;
+/// 5. rule 2 and then rule 3, without the `.value` that ends the name of a Flax NNX variable.
 ///
 /// A key that matches two ports by the same rule is an error.
 #[derive(Clone, Debug)]
@@ -107,7 +117,9 @@ pub(crate) enum Side {
 impl Signature {
     /// The most heap that making a signature takes for one port. Its lists may be half empty.
     pub(crate) fn most_bytes(name: &str, ty: &TensorType) -> usize {
-        2 * (size_of::<Port>() + 3 * size_of::<(u32, u32)>() + ty.get_heap_size()) + name.len()
+        let spellings = if name.ends_with(".value") { 5 } else { 3 };
+        2 * (size_of::<Port>() + spellings * size_of::<(u32, u32)>() + ty.get_heap_size())
+            + name.len()
     }
 
     pub(crate) fn new(
@@ -123,7 +135,9 @@ impl Signature {
             .collect();
         let hashes = |port: &Port| {
             let by_path = [hash_path(port.path()), hash_path(port.path().skip(1))];
-            by_path.into_iter().chain(port.position)
+            let by_variable =
+                port.variable_path().map(|path| [hash_path(path.clone()), hash_path(path.skip(1))]);
+            by_path.into_iter().chain(port.position).chain(by_variable.into_iter().flatten())
         };
         let mut spellings: Vec<_> = (ports.iter().zip(0..))
             .flat_map(|(port, index)| hashes(port).map(move |hash| (hash, index)))
@@ -141,11 +155,13 @@ impl Signature {
         let position = self.position_in(key);
         let hash = hash_path(path(key));
         let by_path = path(key).next().map(|_| hash);
-        let rules: [Rule<'_>; 4] = [
+        let rules: [Rule<'_>; 6] = [
             (Some(hash), &|port| *port.name == *key),
             (by_path, &|port| port.path().eq(path(key))),
             (by_path, &|port| port.path().skip(1).eq(path(key))),
             (position, &|port| port.position == position),
+            (by_path, &|port| port.variable_path().is_some_and(|own| own.eq(path(key)))),
+            (by_path, &|port| port.variable_path().is_some_and(|own| own.skip(1).eq(path(key)))),
         ];
         for (hash, matches) in rules {
             let Some(hash) = hash else { continue };
@@ -182,7 +198,7 @@ impl Signature {
     }
 
     fn index_of_name(&self, key: &str) -> Result<usize> {
-        self.find(key)?.ok_or_else(|| self.missing(&key))
+        self.find(key)?.ok_or_else(|| self.missing(key))
     }
 
     fn candidates(&self, hash: u32) -> impl Iterator<Item = usize> {
@@ -199,12 +215,37 @@ impl Signature {
         digits.parse().ok().filter(|_| is_plain)
     }
 
-    fn missing(&self, key: &dyn std::fmt::Display) -> Error {
+    pub(crate) fn missing(&self, key: &str) -> Error {
         let noun = match self.side {
             Side::Arguments => "argument",
             Side::Results => "result",
         };
-        Error::invalid(format!("there is no {noun} `{key}`; the {noun}s are {}", self.listed()))
+        let others = match self.len() {
+            ..=LISTED => format!("the {noun}s are {}", self.listed()),
+            count => format!("the nearest of the {count} {noun}s are {}", self.nearest(key)),
+        };
+        Error::invalid(format!("there is no {noun} `{key}`; {others}"))
+    }
+
+    /// The few names that `key` is most likely a slip for. A key may leave out the start of a name,
+    /// or its end for a subtree, so it is compared with each run of as many parts as it has.
+    fn nearest(&self, key: &str) -> String {
+        fn spell<'a>(parts: impl Iterator<Item = &'a str>) -> String {
+            parts.flat_map(|part| part.chars().chain(['.'])).take(COMPARED).collect()
+        }
+        let (parts, key) = (path(key).count(), spell(path(key)));
+        let distance = |port: &Port| {
+            let starts = 0..=port.path().take(COMPARED).count().saturating_sub(parts);
+            let runs = starts.map(|start| spell(port.path().skip(start).take(parts)));
+            runs.map(|run| strsim::osa_distance(&key, &run)).min()
+        };
+        let mut nearest = Vec::new();
+        for (index, port) in self.iter().enumerate() {
+            let found = (distance(port), index);
+            nearest.insert(nearest.partition_point(|other| *other < found), found);
+            nearest.truncate(NEAREST);
+        }
+        abridged(nearest.iter().map(|&(_, index)| format!("`{}`", self[index].name)).collect())
     }
 
     /// The first few names, for a message.
@@ -241,17 +282,30 @@ mod sealed {
 
     pub trait Key {
         fn index_in(&self, signature: &Signature) -> Result<usize>;
+
+        /// The key as text, unless it is an index.
+        fn name(&self) -> Option<&str> {
+            None
+        }
     }
 
     impl Key for usize {
         fn index_in(&self, signature: &Signature) -> Result<usize> {
-            if *self < signature.len() { Ok(*self) } else { Err(signature.missing(self)) }
+            if *self < signature.len() {
+                Ok(*self)
+            } else {
+                Err(signature.missing(&self.to_string()))
+            }
         }
     }
 
     impl<T: AsRef<str> + ?Sized> Key for &T {
         fn index_in(&self, signature: &Signature) -> Result<usize> {
             signature.index_of_name((*self).as_ref())
+        }
+
+        fn name(&self) -> Option<&str> {
+            Some((*self).as_ref())
         }
     }
 }
@@ -325,6 +379,17 @@ mod tests {
     }
 
     #[test]
+    fn the_value_of_a_variable_is_found_last() {
+        let signature = arguments(&["state['l']['kernel'].value", "state['b'].value", "b"]);
+        for (key, index) in
+            [("l/kernel", 0), ("state.l.kernel", 0), ("l.kernel.value", 0), ("b", 2)]
+        {
+            assert_eq!(signature.find(key), Ok(Some(index)), "{key}");
+        }
+        assert_eq!(arguments(&["a['w']['value']"]).find("w"), Ok(None));
+    }
+
+    #[test]
     fn nothing_is_guessed() {
         let signature = arguments(&["a['w']", "b['w']"]);
         let ambiguous = signature.find("w").unwrap_err().to_string();
@@ -332,5 +397,17 @@ mod tests {
         let missing = signature.index_of("c").unwrap_err().to_string();
         assert_eq!(missing, "there is no argument `c`; the arguments are `a['w']`, `b['w']`");
         assert!(signature.index_of(2).is_err());
+    }
+
+    #[test]
+    fn a_slip_among_many_names_gets_the_nearest() {
+        let layer = |at| ["query", "key"].map(|part| format!("params['layers'][{at}]['{part}']"));
+        let names: Vec<_> = (0..30).flat_map(layer).chain(["tokens".into()]).collect();
+        let signature = arguments(&names.iter().map(String::as_str).collect::<Vec<_>>());
+        for (key, meant) in [("token", 60), ("layers.27.qeury", 54), ("19/key", 39)] {
+            let message = signature.index_of(key).unwrap_err().to_string();
+            let start = format!("the nearest of the 61 arguments are `{}`, ", names[meant]);
+            assert!(message.contains(&start), "{message}");
+        }
     }
 }

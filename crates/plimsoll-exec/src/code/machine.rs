@@ -293,7 +293,7 @@ impl<'a> Machine<'a> {
                 kernel.run(inputs, outputs, scratch, &mut Regions { machine: self, call })?;
             }
             Callee::Custom(bound) => {
-                self.callers_mode.during(|| bound.run(inputs, outputs, scratch))?;
+                self.callers_mode.during(|| bound.run(inputs, outputs, scratch, self.watch))?;
             }
         }
         Ok(self.watch.check()?)

@@ -14,6 +14,7 @@ use crate::executor::Executor;
 use crate::inspection::Inspection;
 use crate::matching::{Matcher, Role, port_tables};
 use crate::program::Program;
+use crate::room::Fitting;
 use crate::signature::Key;
 use crate::weights::Weights;
 
@@ -49,12 +50,14 @@ pub struct Binder<'a> {
     backend: Backend,
     arguments: Vec<Setting<'a>>,
     results: Vec<Setting<'a>>,
+    dimensions: Vec<(String, usize)>,
     /// `Replace` has an index into the program's arguments until the weights are known.
     requests: Vec<Request>,
     has_arena: bool,
     has_buffers: bool,
     has_state: bool,
     is_profiled: bool,
+    pub(crate) fitting: Fitting,
     mistake: Option<Error>,
     /// What the files that the caller keeps open have asked of the ledger.
     open_files: Demand,
@@ -101,10 +104,12 @@ impl<'a> Binder<'a> {
             arguments: (0..arguments).map(|_| Setting::default()).collect(),
             results: (0..results).map(|_| Setting::default()).collect(),
             requests: vec![Request::Write; results],
+            dimensions: Vec::new(),
             has_arena: true,
             has_buffers: true,
             has_state: true,
             is_profiled: false,
+            fitting: Fitting::default(),
             mistake,
             open_files: Demand::default(),
             reading_bytes: 0,
@@ -132,8 +137,9 @@ impl<'a> Binder<'a> {
         self
     }
 
-    /// Whether one of the [`inputs`](Self::inputs) that has another element type is converted,
-    /// and not refused.
+    /// Whether one of the [`weights`](Self::weights) or the [`inputs`](Self::inputs) that has
+    /// another element type is converted, and not refused. Weights are converted anew for each
+    /// bind, unless [`Weights::cast_for`] has done it.
     pub fn cast(mut self, cast: bool) -> Self {
         self.cast = cast;
         self
@@ -156,7 +162,14 @@ impl<'a> Binder<'a> {
         self
     }
 
-    /// Gives an argument its shape, which one with symbolic dimensions needs.
+    /// Gives a symbolic dimension its size, by the name that it had in `jax.export.symbolic_shape`.
+    pub fn dimension(mut self, name: &str, size: usize) -> Self {
+        self.dimensions.push((name.into(), size));
+        self
+    }
+
+    /// Gives an argument its shape. Each symbolic dimension needs a size once: from any argument
+    /// that has it, or [by its name](Self::dimension).
     pub fn shape(self, argument: impl Key, shape: impl AsRef<[usize]>) -> Self {
         self.attempt(|this| {
             let index = this.program.arguments().index_of(argument)?;
@@ -202,21 +215,28 @@ impl<'a> Binder<'a> {
         })
     }
 
-    /// Adds a result to what its buffer holds on each run, as for accumulating gradients.
+    /// Adds a result to what its buffer holds on each run, as for accumulating gradients. The key
+    /// may be that of a whole subtree, such as `result[1]`.
     pub fn accumulate(self, result: impl Key) -> Self {
-        self.attempt(|this| this.request(result, Request::Accumulate))
+        self.attempt(|this| this.request_all(result, Request::Accumulate))
     }
 
-    /// Drops a result, and the work that only it needs.
+    /// Drops a result, or a whole subtree of them, and the work that only it needs.
     pub fn discard(self, result: impl Key) -> Self {
-        self.attempt(|this| this.request(result, Request::Discard))
+        self.attempt(|this| this.request_all(result, Request::Discard))
     }
 
     /// Has each run replace `argument` with `result`, in place, as for a KV cache. Unless it is
     /// given a value, it starts as zeros.
+    ///
+    /// The keys may be those of whole subtrees. With `("cache", "result[1]")`, each argument such
+    /// as `cache[0]['k']` is replaced by the result in the same place, `result[1][0]['k']`.
     pub fn replace(self, argument: impl Key, result: impl Key) -> Self {
         self.attempt(|this| {
-            this.request(result, Request::Replace(this.program.arguments().index_of(argument)?))
+            let pairs = this.program.replacements(argument, result)?;
+            pairs
+                .into_iter()
+                .try_for_each(|(argument, result)| this.request(result, Request::Replace(argument)))
         })
     }
 
@@ -342,8 +362,12 @@ impl<'a> Binder<'a> {
         self.program.arguments()[index].check_element::<T>()
     }
 
-    fn request(&mut self, result: impl Key, request: Request) -> Result<()> {
-        let index = self.program.results().index_of(result)?;
+    fn request_all(&mut self, results: impl Key, request: Request) -> Result<()> {
+        let leaves = self.program.results().subtree(results)?;
+        leaves.into_iter().try_for_each(|index| self.request(index, request))
+    }
+
+    fn request(&mut self, index: usize, request: Request) -> Result<()> {
         if ![Request::Write, request].contains(&self.requests[index]) {
             let name = self.program.results()[index].name();
             return Err(Error::invalid(format!("`{name}` is asked for in two ways")));

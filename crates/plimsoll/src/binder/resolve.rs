@@ -7,6 +7,7 @@ use std::mem;
 use std::sync::Arc;
 
 use plimsoll_exec::{Bindings, Request, Storage};
+use plimsoll_ir::op::Literal;
 use plimsoll_tensor::files::Entry;
 use plimsoll_tensor::{Demand, Error, Owner, Result};
 
@@ -92,6 +93,7 @@ impl<'a> Binder<'a> {
                 self.set_type(index, tensor.ty.clone())?;
             }
         }
+        self.complete_shapes()?;
 
         let Self { program, weights, backend, mut requests, deadline, tables, .. } = self;
         let frozen = frozen_arguments(&program, &weights)?;
@@ -113,8 +115,7 @@ impl<'a> Binder<'a> {
                 continue;
             }
             if !ty.is_static() {
-                let shapeless = || Error::invalid(format!("`{name}` is {ty}, and needs a shape"));
-                shapes.push((index, setting.ty.ok_or_else(shapeless)?));
+                shapes.push((index, setting.ty.expect("the shapes are complete")));
             }
             renumbered[index] = Some(unset.len());
             let is_lent = !is_input[index]
@@ -151,9 +152,38 @@ impl<'a> Binder<'a> {
             inputs.iter().map(Matcher::reading_bytes).fold(self.reading_bytes, usize::max);
         Ok(Resolved {
             open_files,
-            planning: Planning { program, weights, key, deadline },
+            planning: Planning {
+                program,
+                weights,
+                key,
+                deadline,
+                fitting: self.fitting,
+                open_files,
+            },
             placement: Placement { runtime, bindings, unset: unset.into(), reading_bytes, tables },
             inputs,
+        })
+    }
+
+    /// Gives each symbolic argument that is not frozen the shape that follows from the rest.
+    fn complete_shapes(&mut self) -> Result<()> {
+        let ports = self.program.arguments();
+        let has_shape =
+            |index: usize| ports[index].ty().is_static() || self.arguments[index].ty.is_some();
+        if self.dimensions.is_empty() && (0..ports.len()).all(has_shape) {
+            return Ok(());
+        }
+        let frozen = frozen_arguments(&self.program, &self.weights)?;
+        let known =
+            |index: usize| frozen[index].map(Literal::ty).or(self.arguments[index].ty.as_ref());
+        let mut types: Vec<_> = (0..ports.len())
+            .map(|index| known(index).unwrap_or(ports[index].ty()).clone())
+            .collect();
+        let open: Vec<_> = (0..types.len()).filter(|&index| !types[index].is_static()).collect();
+        self.program.complete_shapes(&mut types, &self.dimensions)?;
+        open.into_iter().try_for_each(|index| match &types[index] {
+            ty if ty.is_static() => self.set_type(index, ty.clone()),
+            ty => Err(self.program.needs_shape(index, ty)),
         })
     }
 
