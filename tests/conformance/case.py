@@ -19,7 +19,8 @@ class Case:
     An `exact` case allows no error at all. A `jaxpr` is used instead of the function's own, for
     primitives that this release cannot print. An export for several `platforms` gets the CPU's
     index as its first argument, so the jaxpr, which has no such argument, is left out. One that
-    `is_lowered` is one that JAX will not export, as when it calls Python.
+    `is_lowered` is one that JAX will not export, as when it calls Python. The results of one
+    that `is_eager` are taken op by op, where XLA would leave out a rounding between two ops.
     """
 
     def __init__(
@@ -31,8 +32,9 @@ class Case:
         jaxpr: str | None = None,
         platforms: tuple[str, ...] = ("cpu",),
         is_lowered: bool = False,
+        is_eager: bool = False,
     ):
-        self.is_lowered = is_lowered
+        self.is_lowered, self.is_eager = is_lowered, is_eager
         self.function, self.args, self.bits = function, args, bits
         self.exact, self.jaxpr, self.platforms = exact, jaxpr, platforms
 

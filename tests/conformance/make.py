@@ -77,7 +77,11 @@ def write(folder: Path, about: str, case: Case, with_stablehlo: bool) -> None:
     else:
         print(f"{folder.name}: its jaxpr does not show all its constants")
     tolerance = (0, 0) if case.exact else TOLERANCES[case.bits]
-    save(folder, about, programs, inputs, jitted(*case.args), tolerance)
+    if case.is_eager:
+        results = case.function(*jax.tree.map(jax.numpy.asarray, case.args))
+    else:
+        results = jitted(*case.args)
+    save(folder, about, programs, inputs, results, tolerance)
 
 
 def save(

@@ -57,4 +57,4 @@ def small_integers(draw: Draw) -> Case:
 
     a, b = np.meshgrid(*[np.arange(16, dtype="i1")] * 2)
     x = np.array([0, 1.9, -1.9, 7.5, 8, 100, -9, np.inf, np.nan], "f4")
-    return Case(run, a, b, x, exact=True)
+    return Case(run, a, b, x, exact=True, is_eager=True)

@@ -6,6 +6,8 @@ use plimsoll_tensor::{DType, Encoding, Kind, Result, regroup};
 use crate::bytes::{view, view_mut};
 use crate::dense::OpKernel;
 use crate::dense::call::{Call, PIECE};
+use crate::flush::Flush;
+use crate::number::Number;
 
 /// The table of types ends with the small floats.
 const FIRST_FLOAT: usize = DType::F4E2M1FN as usize;
@@ -62,8 +64,11 @@ pub(crate) fn narrow(from: DType, input: &[u8], to: DType, output: &mut [u8]) {
         return pairs.for_each(|(out, &x)| *out = x as u8 & mask);
     }
     for (out, bytes) in output.iter_mut().zip(input.chunks_exact(from.width())) {
-        let x =
-            if from == DType::F32 { exactly(view::<f32>(bytes)[0]) } else { view::<f64>(bytes)[0] };
+        let x = if from == DType::F32 {
+            exactly(view::<f32>(bytes)[0])
+        } else {
+            view::<f64>(bytes)[0].flushed(Flush::new())
+        };
         *out = match encoding {
             Encoding::Float(format) => format.nearest(x),
             Encoding::Signed(_) | Encoding::Unsigned(_) => {

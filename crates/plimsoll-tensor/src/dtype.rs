@@ -264,10 +264,10 @@ impl DType {
         self.is_storage_only() && self.bits() < 8
     }
 
-    /// Whether this is a float that is widened for arithmetic.
+    /// Whether this is a float that kernels widen for its arithmetic. A storage-only one has none.
     #[doc(hidden)]
     pub const fn is_narrow_float(self) -> bool {
-        self.is_float() && self.bits() < self.compute_type().bits()
+        self.is_float() && !self.is_storage_only() && self.bits() < self.compute_type().bits()
     }
 
     /// What the address of an element must be a multiple of.

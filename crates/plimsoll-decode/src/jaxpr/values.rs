@@ -85,9 +85,10 @@ impl Reader<'_, '_> {
         is_next
     }
 
-    /// Whether jaxprs or their absence come next, rather than the name of one.
+    /// Whether jaxprs or their absence come next, rather than the name of one. `transpose` is a jaxpr
+    /// for one primitive, and a flag for another.
     fn sees_nested(&mut self) -> bool {
-        self.sees_program() || self.scanner.sees("(") || self.scanner.sees("None")
+        self.sees_program() || ["(", "None", "True", "False"].iter().any(|it| self.scanner.sees(it))
     }
 
     /// A name that the user chose, which may be `unnamed function` or `σ[int]`.

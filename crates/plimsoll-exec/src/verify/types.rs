@@ -191,7 +191,7 @@ fn check_product(
         let is_widened = dtype.compute_type() == sum || matches!(dtype, DType::I8 | DType::U8);
         let is_summed = match sum {
             DType::I32 => dtype == sum,
-            _ => sum.is_float() && !sum.is_narrow_float() && is_widened,
+            _ => matches!(sum, DType::F32 | DType::F64) && is_widened,
         };
         ensure!(is_summed, "sums products of {dtype} in {sum}");
     }

@@ -68,6 +68,17 @@ impl AtomicFile {
         self.temporary.is_some()
     }
 
+    /// Opens what has been written so far, which only a file that can seek has kept.
+    pub(super) fn read_back(&mut self) -> io::Result<File> {
+        self.file.flush()?;
+        File::open(self.temporary.as_ref().ok_or(io::ErrorKind::Unsupported)?)
+    }
+
+    pub(super) fn heap_bytes(&self) -> usize {
+        let temporary = self.temporary.as_ref().map_or(0, PathBuf::capacity);
+        self.file.capacity() + self.path.capacity() + temporary
+    }
+
     fn start(path: &Path) -> io::Result<Self> {
         let path = match Destination::of(path)? {
             Destination::File(path) => path,

@@ -11,7 +11,7 @@ enum Number {
 }
 
 /// Writes the element `source`, of type `from`, into `target` as a `to`.
-pub(super) fn cast(from: DType, source: &[u8], to: DType, target: &mut [u8]) -> Result<()> {
+pub fn cast(from: DType, source: &[u8], to: DType, target: &mut [u8]) -> Result<()> {
     let number = Number::read(from, source);
     number.write(to, target).ok_or_else(|| {
         let value = match number {

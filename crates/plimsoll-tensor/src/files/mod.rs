@@ -23,8 +23,10 @@ mod writer;
 
 #[doc(hidden)]
 pub use atomic::AtomicFile;
+#[doc(hidden)]
+pub use cast::cast as cast_element;
 pub use entry::{Entry, Named};
 pub use reader::TensorFile;
-#[doc(hidden)]
-pub use writer::Format;
 pub use writer::save;
+#[doc(hidden)]
+pub use writer::{Format, PiecewiseFile};

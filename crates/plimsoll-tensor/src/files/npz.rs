@@ -106,13 +106,24 @@ fn damaged(error: ZipError) -> Error {
 }
 
 pub(super) fn write(out: &mut AtomicFile, tensors: &[Named<'_>]) -> io::Result<()> {
+    write_with(out, tensors, &mut |_, _| Ok(()))
+}
+
+/// Writes the rest of the elements of the tensor with this index, after any that it came with.
+type Rest<'a> = dyn FnMut(usize, &mut dyn Write) -> io::Result<()> + 'a;
+
+pub(super) fn write_with(
+    out: &mut AtomicFile,
+    tensors: &[Named<'_>],
+    rest: &mut Rest<'_>,
+) -> io::Result<()> {
     let can_seek = out.can_seek();
     let mut out = UntilFailure { out, failure: None, position: 0, end: 0 };
     // A member's size and checksum go before it if the writer can go back, as more readers expect.
     if can_seek {
-        write_members(ZipWriter::new(&mut out), tensors)?;
+        write_members(ZipWriter::new(&mut out), tensors, rest)?;
     } else {
-        write_members(ZipWriter::new_stream(&mut out), tensors)?;
+        write_members(ZipWriter::new_stream(&mut out), tensors, rest)?;
     }
     out.failure.map_or(Ok(()), Err)
 }
@@ -120,13 +131,15 @@ pub(super) fn write(out: &mut AtomicFile, tensors: &[Named<'_>]) -> io::Result<(
 fn write_members(
     mut archive: ZipWriter<impl Write + Seek>,
     tensors: &[Named<'_>],
+    rest: &mut Rest<'_>,
 ) -> io::Result<()> {
-    for (key, ty, bytes) in tensors {
+    for (index, (key, ty, bytes)) in tensors.iter().enumerate() {
         let options = SimpleFileOptions::default()
             .compression_method(CompressionMethod::Stored)
-            .large_file(bytes.len() >= 1 << 31);
+            .large_file(ty.bytes() >= 1 << 31);
         archive.start_file(format!("{key}.npy"), options)?;
         npy::write(&mut archive, ty, bytes)?;
+        rest(index, &mut archive)?;
     }
     archive.finish()?;
     Ok(())

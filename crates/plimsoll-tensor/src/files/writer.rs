@@ -1,9 +1,12 @@
 //! Saving tensors in the format that a path's extension names.
 
+mod pieces;
+
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::Path;
 
+pub use self::pieces::PiecewiseFile;
 use super::atomic::cannot_write;
 use super::{AtomicFile, Named, npy, npz, safetensors};
 use crate::{DType, Error, Result};
