@@ -37,6 +37,8 @@ pub(super) struct Blocked<T> {
     /// For the left operand and the right one.
     packers: [Packer; 2],
     threads: usize,
+    /// Whether the sums are added to what the result holds.
+    pub(super) adds: bool,
 }
 
 /// One thread's state, most of which lives in its scratch.
@@ -91,6 +93,7 @@ impl<T: Summand> Blocked<T> {
             micro: std::array::from_fn(|index| T::micro(isa, index + 1, vectors)),
             packers: [LEFT, RIGHT].map(packer),
             threads: if blocking.tasks == 1 { 1 } else { threads },
+            adds: false,
             blocking,
             groups,
         };
@@ -99,6 +102,13 @@ impl<T: Summand> Blocked<T> {
 
     pub(super) fn scratch_bytes(&self) -> usize {
         self.threads * self.worker_bytes().iter().sum::<usize>()
+    }
+
+    /// Narrows the blocks, down to one panel, until the scratch is within `most_bytes`.
+    pub(super) fn shrink_scratch(&mut self, most_bytes: usize) {
+        while self.scratch_bytes() > most_bytes && self.blocking.block[1] > self.nr() {
+            self.blocking.block[1] = (self.blocking.block[1] / 2).next_multiple_of(self.nr());
+        }
     }
 
     fn nr(&self) -> usize {
@@ -315,7 +325,8 @@ impl<'a, T: Summand> BlockRunner<'a, T> {
     unsafe fn tiles(&self, mut tile: MicroTile<T>, left: *const T, block: &Block, column: usize) {
         let (nr, result) = (self.product.nr(), self.origin(RESULT, block));
         let places = &self.columns[1][column..block.columns.len().min(column + nr)];
-        let (is_direct, adds) = (even_run(places) == (nr, 1), block.depth.start > 0);
+        let is_direct = even_run(places) == (nr, 1);
+        let adds = block.depth.start > 0 || self.product.adds;
         tile.accumulates = is_direct && adds;
         let fetched = tile.ahead.0.addr() + block.depth.len() * nr * size_of::<T>();
         let mut row = 0;

@@ -254,6 +254,39 @@ impl Product {
         }))
     }
 
+    /// A product in `f32` or `f64` that adds its sums to what the result holds, and packs nothing.
+    /// Panics if [`Contraction::check`] fails, or on any other type.
+    pub fn adding(
+        source: &Contraction,
+        bytes_of: &dyn Fn(usize) -> usize,
+        isa: Isa,
+        threads: usize,
+    ) -> Self {
+        fn blocked<T: micro::Summand>(groups: Groups, isa: Isa, threads: usize) -> Blocked<T> {
+            let (mut blocked, _) = Blocked::new(groups, None, 0, isa, threads);
+            blocked.adds = true;
+            blocked
+        }
+        source.check(bytes_of).unwrap_or_else(|error| panic!("{error}"));
+        Self(match source.dtypes[RESULT] {
+            DType::F32 => Method::Blocked32(blocked(Groups::new(source), isa, threads)),
+            DType::F64 => Method::Blocked64(blocked(Groups::new(source), isa, threads)),
+            other => panic!("a product in {other} cannot add to its result"),
+        })
+    }
+
+    /// Works in smaller blocks if that brings the scratch nearer to `most_bytes`. That is slower,
+    /// and changes no bit of the result.
+    pub fn shrink_scratch(&mut self, most_bytes: usize) {
+        match &mut self.0 {
+            Method::Blocked32(blocked) => blocked.shrink_scratch(most_bytes),
+            Method::Blocked64(blocked) => blocked.shrink_scratch(most_bytes),
+            Method::BlockedIntegers(blocked) => blocked.shrink_scratch(most_bytes),
+            Method::Winograd(winograd) => winograd.shrink_scratch(most_bytes),
+            _ => {}
+        }
+    }
+
     /// The size of the scratch.
     pub fn scratch_bytes(&self) -> usize {
         match &self.0 {

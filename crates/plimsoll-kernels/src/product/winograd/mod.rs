@@ -127,6 +127,13 @@ impl Winograd {
         self.filter_bytes() + self.workers * self.worker_bytes().iter().sum::<usize>()
     }
 
+    /// Takes fewer tiles at a time, until the scratch is within `most_bytes`.
+    pub(super) fn shrink_scratch(&mut self, most_bytes: usize) {
+        while self.scratch_bytes() > most_bytes && self.block[0] > 2 * MR {
+            self.block[0] = (self.block[0] / 2).next_multiple_of(MR);
+        }
+    }
+
     /// For the filters, if they are transformed on each run.
     fn filter_bytes(&self) -> usize {
         if self.is_prepacked { 0 } else { self.filters.bytes() }
