@@ -49,6 +49,11 @@ impl Demand {
         self.peak.try_into().unwrap_or(usize::MAX)
     }
 
+    /// What is still reserved at its end.
+    pub fn kept(self) -> usize {
+        self.kept.max(0).try_into().unwrap_or(usize::MAX)
+    }
+
     /// Of this work and then `next`.
     #[must_use]
     pub fn then(self, next: Self) -> Self {

@@ -58,11 +58,13 @@ pub(crate) struct ProductTask {
     pub(crate) packed: Option<(usize, Dense)>,
     /// How the kernel computes one factor, whose buffer it then does not read.
     pub(crate) recipe: Option<Box<Recipe>>,
+    /// Whether it starts from what the result holds, and not from zeros.
+    pub(crate) adds: bool,
 }
 
 impl ProductTask {
     pub(crate) fn new(factors: [View; 2], result: View) -> Self {
-        Self { factors, result, packed: None, recipe: None }
+        Self { factors, result, packed: None, recipe: None, adds: false }
     }
 
     /// The same, as the kernels describe it.

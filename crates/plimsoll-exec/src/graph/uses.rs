@@ -131,7 +131,7 @@ impl Task {
                     let shape = &recipe.parts[0].shape;
                     uses.extend(recipe.loads().map(|load| Use::of_access(load, shape, Read)));
                 }
-                uses.push(product.result.used(Write));
+                uses.push(product.result.used(if product.adds { Update } else { Write }));
             }
             Work::Scalar(scalar) => {
                 uses.extend(scalar.operands.iter().map(|operand| operand.used(Read)));

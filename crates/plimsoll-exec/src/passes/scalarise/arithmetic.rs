@@ -53,7 +53,7 @@ impl Stream<'_, '_> {
     }
 
     pub(super) fn product(&mut self, product: &ProductTask) -> Result<()> {
-        let ProductTask { factors, result, packed: _, recipe: _ } = product;
+        let ProductTask { factors, result, .. } = product;
         let (factors, to) = (factors.each_ref().map(|factor| factor.access()), result.access());
         for index in indices(result.shape()) {
             let mut pair = factors.each_ref().map(|factor| element(factor, &index));
