@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use plimsoll::{Backend, Deadline, Error, Program, Result, Runtime, Subnormals, abridged};
 
-use crate::{console, units};
+use crate::console;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Options of every command")]
@@ -23,7 +23,7 @@ pub(crate) struct Common {
     threads: Option<usize>,
 
     /// The most memory to hold, such as 1000000, 500MB, 512MiB or 2G (which is 2GiB)
-    #[arg(long, global = true, value_name = "SIZE", value_parser = units::parse_size)]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = plimsoll::parse_size)]
     pub(crate) memory_limit: Option<usize>,
 
     /// `flush` takes numbers below about 1e-38 (f32) for zero, as JAX does; `keep` follows IEEE 754
@@ -56,7 +56,7 @@ pub(crate) struct Model {
     /// A serialized Exported, StableHLO or a printed jaxpr; `-` is standard input
     program: PathBuf,
 
-    /// A .safetensors, .npz or .npy file of arguments to freeze as constants (repeatable)
+    /// A tensor file of arguments to freeze as constants; NAME=FILE names a lone array (repeatable)
     #[arg(long, value_name = "FILE")]
     pub(crate) weights: Vec<PathBuf>,
 
@@ -105,4 +105,8 @@ pub(crate) struct BackendChoice {
     #[arg(long, value_name = "NAME", default_value = "fused")]
     #[arg(value_parser = PossibleValuesParser::new(["fused", "plain"]).try_map(|name| name.parse::<Backend>()))]
     pub(crate) backend: Backend,
+
+    /// Refuse a program that is over the memory limit, and do not run it more slowly in less memory
+    #[arg(long)]
+    pub(crate) no_fit: bool,
 }

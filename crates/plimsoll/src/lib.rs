@@ -43,6 +43,7 @@ mod arena;
 mod binder;
 mod caches;
 mod callbacks;
+mod casting;
 mod compaction;
 mod deadline;
 mod dimensions;

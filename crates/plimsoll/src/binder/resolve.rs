@@ -12,6 +12,7 @@ use plimsoll_tensor::files::Entry;
 use plimsoll_tensor::{Demand, Error, Owner, Result};
 
 use super::Binder;
+use crate::deadline;
 use crate::executor::Placement;
 use crate::matching::{self, Matcher, Role, frozen_arguments};
 use crate::planning::Planning;
@@ -85,6 +86,7 @@ impl<'a> Binder<'a> {
 
     pub(super) fn resolve(mut self) -> Result<Resolved<'a>> {
         self.mistake.take().map_or(Ok(()), Err)?;
+        self.cast_weights()?;
         let inputs = self.match_inputs()?;
         let mut is_input = vec![false; self.arguments.len()];
         for (index, (_, tensor)) in inputs.iter().flat_map(Matcher::arguments).enumerate() {
@@ -163,6 +165,23 @@ impl<'a> Binder<'a> {
             placement: Placement { runtime, bindings, unset: unset.into(), reading_bytes, tables },
             inputs,
         })
+    }
+
+    fn cast_weights(&mut self) -> Result<()> {
+        if !self.cast {
+            return Ok(());
+        }
+        let watch = deadline::watch(self.deadline.as_ref());
+        for given in mem::take(&mut self.weights) {
+            // Tensors that the caller keeps stay beside their conversions.
+            let kept = (!given.is_last_handle()).then(|| given.clone());
+            let cast = given.cast_watched(&self.program, watch)?;
+            if let Some(kept) = kept.filter(|_| cast.is_last_handle()) {
+                self.open_files = self.open_files.then(kept.loading());
+            }
+            self.weights.push(cast);
+        }
+        Ok(())
     }
 
     /// Gives each symbolic argument that is not frozen the shape that follows from the rest.
