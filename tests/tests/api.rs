@@ -154,6 +154,39 @@ mod library {
         Progress { steps: u64, skipped: u64, first_loss: Option<f64>, last_loss: Option<f64> }
     }
 
+    // Lending, and state.
+    signatures! {
+        Binder::dimension: fn(Binder<'a>, &str, usize) -> Binder<'a>;
+        Binder::without_buffers: fn(Binder<'a>) -> Binder<'a>;
+        Binder::without_state: fn(Binder<'a>) -> Binder<'a>;
+        CallContext::check: fn(&CallContext<'a>) -> Result<()>;
+        CallContext::site: fn(&'a CallContext<'a>) -> &'a CallSite;
+        Custom::prepare: fn(&Custom, &CallSite) -> Result<Option<Box<dyn PreparedCall>>>;
+        Executor::argument_bytes: fn(&'a Executor<'a>, Name) -> Result<&'a [u8]>;
+        Executor::lend: fn(&'a mut Executor<'static>) -> Loan<'a, 'static>;
+        Executor::new_state: fn(&Executor<'a>) -> Result<State>;
+        Executor::rebind_keeping_state: fn(&mut Executor<'a>, Binder<'a>) -> Result<()>;
+        Loan::argument: fn(Loan<'a, 'a>, Name, &'a [f32]) -> Loan<'a, 'a>;
+        Loan::argument_mut: fn(Loan<'a, 'a>, Name, &'a mut [f32]) -> Loan<'a, 'a>;
+        Loan::result: fn(Loan<'a, 'a>, Name, &'a mut [f32]) -> Loan<'a, 'a>;
+        Loan::argument_bytes: fn(Loan<'a, 'a>, Name, &'a [u8]) -> Loan<'a, 'a>;
+        Loan::argument_bytes_mut: fn(Loan<'a, 'a>, Name, &'a mut [u8]) -> Loan<'a, 'a>;
+        Loan::result_bytes: fn(Loan<'a, 'a>, Name, &'a mut [u8]) -> Loan<'a, 'a>;
+        Loan::state: fn(Loan<'a, 'a>, &'a mut State) -> Loan<'a, 'a>;
+        Loan::arena: fn(Loan<'a, 'a>, &'a mut Arena) -> Loan<'a, 'a>;
+        Loan::run: fn(Loan<'a, 'a>) -> Result<()>;
+        Runtime::zeros: fn(&Runtime, TensorType) -> Result<Tensor>;
+        Signature::subtree: fn(&Signature, Name) -> Result<Vec<usize>>;
+        State::tensors: fn(&State) -> &Signature;
+        State::get: fn(&'a State, Name) -> Result<&'a [f32]>;
+        State::get_mut: fn(&'a mut State, Name) -> Result<&'a mut [f32]>;
+        State::get_bytes: fn(&'a State, Name) -> Result<&'a [u8]>;
+        State::get_bytes_mut: fn(&'a mut State, Name) -> Result<&'a mut [u8]>;
+        State::clear: fn(&mut State);
+        State::bytes: fn(&State) -> usize;
+        Weights::cast_for: fn(Weights, &Program) -> Result<Weights>;
+    }
+
     // What the library re-exports.
     signatures! {
         Entry::key: fn(&Entry) -> &str;
@@ -336,6 +369,7 @@ mod threads {
         is_shared::<(plimsoll::Weights, plimsoll::Binder<'_>, plimsoll::Compaction)>();
         is_shared::<(plimsoll::Arena, plimsoll::Canceller, plimsoll::Inspection)>();
         is_shared::<(plimsoll::Tensor, plimsoll::Error)>();
+        is_shared::<plimsoll::State>();
         is_shared::<(optim::Chain, optim::Schedule, optim::Layout, optim::Optimizer)>();
         is_shared::<(optim::Publisher, optim::Subscriber, optim::Snapshot)>();
         is_shared::<(cache::Cache<u8, u8>, cache::Key<u8>, cache::Anchor, cache::Registry)>();

@@ -1,7 +1,8 @@
 //! Heap tests that cross crates: thirteen kinds of leak that other ML runtimes have had, each tried on
-//! the public library, and sweeps that take all the shipped code through the gauge.
+//! the public library; serving with state; and sweeps that take all the shipped code through the gauge.
 
 mod leaks;
+mod serving;
 mod sweeps;
 
 use leaks::{caches, lifetimes, resources, training};
@@ -20,6 +21,16 @@ plimsoll_gauge::heap_tests![
     caches::reclamation_is_deferred,
     lifetimes::values_with_no_consumer_stay,
     resources::the_allocator_keeps_freed_memory,
+    serving::runs_that_borrow_are_quiet,
+    serving::conversations_are_flat,
+    serving::conversations_that_are_kept_leak,
+    serving::the_ledger_covers_states,
+    serving::keeping_state_is_flat,
+    serving::casting_weights_is_flat,
+    serving::prepared_calls_stay_within_the_budget,
+    serving::prepared_calls_that_hide_their_heap_leak,
+    serving::batches_are_quiet,
+    serving::scoring_files_is_flat,
     sweeps::texts::decoding_every_case,
     sweeps::texts::rewriting_every_case,
     sweeps::texts::rare_texts,

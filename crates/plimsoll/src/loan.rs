@@ -30,6 +30,16 @@ use crate::state::State;
 /// }
 /// # Ok::<(), plimsoll::Error>(())
 /// ```
+///
+/// A buffer stays borrowed until the run ends:
+///
+/// ```compile_fail,E0505
+/// fn run(executor: &mut plimsoll::Executor<'_>, x: Vec<i32>) -> plimsoll::Result<()> {
+///     let loan = executor.lend().argument("x", &x);
+///     drop(x);
+///     loan.run()
+/// }
+/// ```
 #[derive(Debug)]
 #[must_use = "nothing runs until `run` is called"]
 pub struct Loan<'r, 'a> {

@@ -344,7 +344,11 @@ pub(crate) fn frozen_arguments<'a>(
         for (key, literal) in set.literals() {
             let Some(index) = arguments.find(key)? else { continue };
             let port = &arguments[index];
-            port.check(literal.ty()).map_err(|error| error.at(format!("the weight `{key}`")))?;
+            port.check(literal.ty()).map_err(|error| {
+                let can_cast = port.accepts_shape(literal.ty().shape());
+                let advice = if can_cast { "; convert it with `Binder::cast`" } else { "" };
+                Error::invalid(format!("the weight `{key}`: {error}{advice}"))
+            })?;
             if let Some((other, _)) = found[index].replace((key, literal)) {
                 let name = port.name();
                 let message = format!("`{name}` is given twice, as `{other}` and as `{key}`");

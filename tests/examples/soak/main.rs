@@ -1,4 +1,4 @@
-//! Several threads load, bind, run, train, cancel, fail and drop under one memory limit.
+//! Several threads load, bind, run, lend, score, train, cancel, fail and drop under one memory limit.
 //!
 //! `cargo xtask soak` runs this and plots what it prints: one line of measures after each round.
 //! Its one argument is the seconds to run. It fails if the limit is passed, if the heap does not
@@ -14,7 +14,7 @@ use std::{env, thread};
 use plimsoll::{MIB, Runtime};
 use plimsoll_gauge::{Counting, live_bytes, peak_bytes, reset_peak};
 use plimsoll_tests::process::Resources;
-use worker::{Model, Tally, Worker};
+use worker::{Model, Tally, Wait, Worker};
 
 #[global_allocator]
 static HEAP: Counting = Counting;
@@ -87,7 +87,11 @@ fn main() -> ExitCode {
 
 /// Workers keep what they hold from one round to the next. Their threads do not last.
 fn soak(rounds: u32, round: Duration, mut sample: impl FnMut()) -> (Tally, usize) {
-    let builder = Runtime::builder().threads(2).memory_limit(LIMIT).cache_budget(LIMIT / 4);
+    let builder = Runtime::builder()
+        .threads(2)
+        .memory_limit(LIMIT)
+        .custom_call("wait", Wait)
+        .cache_budget(LIMIT / 4);
     let runtime = builder.skip_flow_check().build().unwrap();
     let model = RwLock::new(Model::load(&runtime).unwrap());
     let mut workers: [_; WORKERS] = std::array::from_fn(|seed| Worker::new(&runtime, &model, seed));

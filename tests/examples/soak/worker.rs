@@ -6,7 +6,11 @@ use std::sync::RwLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use plimsoll::{Backend, Binder, ErrorKind, Executor, Program, Result, Runtime, Weights};
+use plimsoll::files::PiecewiseFile;
+use plimsoll::{
+    Backend, Binder, CallContext, CallSite, CustomCall, DType, ErrorKind, Executor, Matcher,
+    PreparedCall, Program, Result, Role, Runtime, State, TensorType, Weights,
+};
 
 const LIBRARY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../crates/plimsoll");
 const ENCODER: &[u8] = include_bytes!("../../../crates/plimsoll/examples/models/encoder.mlir");
@@ -20,6 +24,29 @@ impl Model {
         let weights =
             runtime.load_weights(format!("{LIBRARY}/examples/models/encoder.safetensors"));
         Ok(Self(runtime.load_from("encoder", ENCODER)?, weights?))
+    }
+}
+
+/// A custom call that ends only when its run is stopped.
+pub(crate) struct Wait;
+
+impl CustomCall for Wait {
+    fn prepare(&self, _: &CallSite) -> Result<Option<Box<dyn PreparedCall>>> {
+        Ok(Some(Box::new(Self)))
+    }
+}
+
+impl PreparedCall for Wait {
+    fn run(
+        &self,
+        context: &CallContext<'_>,
+        _: &[&[u8]],
+        _: &mut [&mut [u8]],
+        _: &mut [u8],
+    ) -> Result<()> {
+        loop {
+            context.check()?;
+        }
     }
 }
 
@@ -43,6 +70,7 @@ pub(crate) struct Worker<'a> {
     runtime: &'a Runtime,
     model: &'a RwLock<Model>,
     executors: [Option<Executor<'static>>; 3],
+    state: Option<State>,
     draws: (usize, u64),
     tally: Tally,
 }
@@ -50,7 +78,7 @@ pub(crate) struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub(crate) fn new(runtime: &'a Runtime, model: &'a RwLock<Model>, seed: usize) -> Self {
         let (executors, tally) = Default::default();
-        Self { runtime, model, executors, draws: (seed, 0), tally }
+        Self { runtime, model, executors, state: None, draws: (seed, 0), tally }
     }
 
     pub(crate) fn tally(&self) -> Tally {
@@ -78,9 +106,12 @@ impl<'a> Worker<'a> {
                 let binder = self.binder();
                 self.executors[slot].iter_mut().zip([binder]).try_for_each(|(e, b)| e.rebind(b))?;
             }
-            40..75 => self.executors[slot].iter_mut().try_for_each(serve)?,
+            40..44 => self.swing()?,
+            44..46 => self.score()?,
+            46..75 => self.executors[slot].iter_mut().try_for_each(serve)?,
             75..80 => self.train()?,
-            80..83 => self.cancel()?,
+            80..82 => self.cancel()?,
+            82 => self.wait()?,
             83..90 => self.fail(),
             _ => self.executors[slot] = None,
         }
@@ -94,6 +125,68 @@ impl<'a> Worker<'a> {
         let shape = [1 + self.below(16), 1 + self.below(longest)];
         let backend = if self.below(8) == 0 { Backend::Plain } else { Backend::Fused };
         program.binder().weights(weights).backend(backend).shape("tokens", shape)
+    }
+
+    /// Steps a state that lives from one action to the next, with an executor that does not.
+    fn swing(&mut self) -> Result<()> {
+        let program = self.runtime.load(format!("{LIBRARY}/examples/models/pendulums.mlir"))?;
+        let kept = self.state.take().filter(|_| self.below(4) > 0);
+        let longest = 1 << self.below(18);
+        let count =
+            kept.as_ref().map_or(1 + self.below(longest), |it| it.tensors()[0].ty().elements());
+        let dt = self.runtime.weights([("dt", self.runtime.tensor([], &[0.01_f64])?)])?;
+        let binder = || {
+            let binder = program.binder().weights(&dt).cast(true);
+            binder.dimension("count", count).replace("state", "state")
+        };
+        let mut executor = binder().without_buffers().without_arena().bind()?;
+        let mut state = kept.map_or_else(|| executor.new_state(), Ok)?;
+        let mut energy = self.runtime.zeros(executor.results().port("energy")?.ty().clone())?;
+        let mut arena = self.runtime.arena();
+        arena.fit(&executor)?;
+        state.get_mut::<f32>("speed")?.fill(1.0);
+        let loan = executor.lend().state(&mut state).arena(&mut arena);
+        loan.result_bytes("energy", energy.bytes_mut()).run()?;
+        assert!(energy.as_slice::<f32>()?.iter().all(|energy| (-0.6..1.6).contains(energy)));
+        self.state = Some(state);
+
+        executor.rebind(binder())?;
+        executor.argument_mut::<f32>("angle")?.fill(1.0);
+        executor.rebind_keeping_state(binder().discard("energy"))?;
+        assert_eq!(executor.argument::<f32>("angle")?[count - 1], 1.0);
+        Ok(())
+    }
+
+    /// Goes through a file in batches of 2 rows and then 1, as `run --batch-size` does.
+    fn score(&mut self) -> Result<()> {
+        let models = format!("{LIBRARY}/examples/models");
+        let program = self.runtime.load(format!("{models}/pendulums.mlir"))?;
+        let mut files = Matcher::new(&program, false, None)?;
+        let data = self.runtime.open_tensors(format!("{models}/pendulums.safetensors"))?;
+        files.add_file(Role::Data, data, &|_, key| key == "dt")?;
+        files.open_rows()?;
+        let mut full = program.binder().dimension("count", 2).bind()?;
+        let mut short = program.binder().dimension("count", 1).bind_within(&mut full)?;
+        full.argument_mut::<f32>("dt")?.fill(0.0);
+
+        let folder = tempfile::tempdir()?;
+        let path = folder.path().join(["angles.npy", "angles.npz"][self.below(2)]);
+        let angles = vec![("angles".into(), TensorType::new(DType::F32, [3]))];
+        let mut output = PiecewiseFile::create(&path, angles)?;
+        for (first, bytes) in [(0, 8), (2, 4)] {
+            for argument in 0..2 {
+                files.read_rows(
+                    argument,
+                    first,
+                    &mut full.argument_bytes_mut(argument)?[..bytes],
+                )?;
+            }
+            if first == 0 { full.run() } else { short.run_within(&mut full) }?;
+            output.append(0, &full.result_bytes("state.angle")?[..bytes])?;
+        }
+        output.commit()?;
+        assert_eq!(self.runtime.open_tensors(path)?.read(0)?.as_slice::<f32>()?, [0.1, 1.0, 3.0]);
+        Ok(())
     }
 
     fn train(&mut self) -> Result<()> {
@@ -118,6 +211,18 @@ impl<'a> Worker<'a> {
         other.join().unwrap();
         endless.set_timeout(Some(Duration::from_micros(100)));
         assert_eq!(endless.run().unwrap_err().kind(), ErrorKind::Cancelled);
+        Ok(())
+    }
+
+    /// A prepared call that waits until it is stopped.
+    fn wait(&mut self) -> Result<()> {
+        let text = "func.func @main() -> tensor<ui8> {
+            %y = stablehlo.custom_call @wait() : () -> tensor<ui8>
+            return %y : tensor<ui8>
+        }";
+        let mut waiting = self.runtime.load_from("wait", text.as_bytes())?.binder().bind()?;
+        waiting.set_timeout(Some(Duration::from_micros(100)));
+        assert!(waiting.run().unwrap_err().is_timeout());
         Ok(())
     }
 

@@ -59,12 +59,13 @@ type Use = fn(&Runtime, &Path) -> Result<()>;
 
 pub(crate) fn serving() {
     let folder = tempfile::tempdir().unwrap();
-    let uses: [(_, Use); 7] = [
+    let uses: [(_, Use); 8] = [
         ("callbacks", callbacks),
         ("a weight of four bits", four_bits),
         ("packed and unpacked weights", packing),
         ("a model from files", a_model_from_files),
         ("buffers and requests", buffers_and_requests),
+        ("loans and states", loans_and_states),
         ("compaction", compaction),
         ("matching files", matching_files),
     ];
@@ -177,6 +178,32 @@ fn buffers_and_requests(runtime: &Runtime, _: &Path) -> Result<()> {
     assert_eq!(executor.argument::<u8>(0)?, [1, 2]);
     executor.argument_bytes_mut(0)?.fill(0);
     executor.run().unwrap_err();
+    Ok(())
+}
+
+/// What the tests in `serving` do not: loans as bytes, a state's tensors, and mistakes in names.
+fn loans_and_states(runtime: &Runtime, _: &Path) -> Result<()> {
+    let program = runtime.load(example("pendulums.mlir"))?;
+    let binder = || program.binder().shape("angle", [2]).replace("state", "state");
+    let mut executor = binder().without_state().bind()?;
+    let mut state = executor.new_state()?;
+    state.get_mut::<f32>("speed")?.fill(1.0);
+    let (dt, mut speed) =
+        (runtime.tensor([], &[1_f32])?, runtime.zeros(state.tensors()[1].ty().clone())?);
+    let (mut angle, mut energy) = ([0_f32; 2], runtime.zeros(speed.ty().clone())?);
+    executor.lend().state(&mut state).argument_bytes("dt", dt.bytes()).run()?;
+    assert_eq!(state.get::<f32>("angle")?, [1.0, 1.0]);
+    let loan = executor.lend().argument_bytes("dt", dt.bytes()).argument_mut("angle", &mut angle);
+    loan.argument_bytes_mut("speed", speed.bytes_mut())
+        .result_bytes(0, energy.bytes_mut())
+        .run()?;
+    black_box((executor.summary(), plimsoll::parse_size("1MB").unwrap()));
+
+    assert!(program.has_dimension("count"));
+    program.binder().bind().unwrap_err();
+    binder().dimension("size", 1).bind().unwrap_err();
+    load(runtime, "windows")?.binder().shape("signal", [5]).dimension("m", 1).result_types()?;
+    runtime.load(example("../chat/tiny/model.exported"))?.arguments().subtree("cach").unwrap_err();
     Ok(())
 }
 

@@ -6,5 +6,6 @@ mod inspect;
 mod manual;
 mod run;
 mod sandbox;
+mod stepping;
 mod stopping;
 mod train;

@@ -105,7 +105,7 @@ module @jit_decode attributes {jax.uses_shape_polymorphism = false, mhlo.num_par
     return %1#1 : tensor<i32> loc(#loc88)
   } loc(#loc88)
 } loc(#loc)
-#loc9 = loc("make.py":66:15 to :99)
+#loc9 = loc("make.py":73:15 to :99)
 #loc10 = loc("make.py":34:18 to :40)
 #loc11 = loc("make.py":29:8 to :30)
 #loc12 = loc("make.py":29:33 to :58)

@@ -1,4 +1,4 @@
-"""Write the examples' two small models, with random weights, and what JAX computes with them."""
+"""Write the examples' small models, with random weights, and what JAX computes with them."""
 
 from pathlib import Path
 
@@ -33,6 +33,13 @@ def decode(params: Arrays, cache: Arrays, token: jax.Array, position: jax.Array)
     scores = jnp.where(jnp.arange(CONTEXT) <= position, keys @ query / WIDTH**0.5, -jnp.inf)
     logits = (x + jax.nn.softmax(scores) @ values) @ params["head"]
     return {"keys": keys, "values": values, "token": logits.argmax(), "position": position + 1}
+
+
+def swing(state: Arrays, dt: jax.Array) -> dict[str, Arrays | jax.Array]:
+    """One step in time of any number of pendulums."""
+    speed = state["speed"] - dt * jnp.sin(state["angle"])
+    angle = state["angle"] + dt * speed
+    return {"state": {"angle": angle, "speed": speed}, "energy": speed**2 / 2 - jnp.cos(angle)}
 
 
 def save(name: str, arrays: Arrays) -> None:
@@ -70,7 +77,15 @@ def main() -> None:
         cache = decode(params, cache, token, position)
         token, position = cache["token"], cache["position"]
         decoded.append(token)
-    save("expected.safetensors", expected | {"decoder": jnp.stack(decoded)})
+    expected["decoder"] = jnp.stack(decoded)
+
+    state, dt = {"angle": jnp.array([0.1, 1.0, 3.0]), "speed": jnp.zeros(3)}, jnp.float32(0.01)
+    save("pendulums.safetensors", state | {"dt": dt})
+    each = jax.ShapeDtypeStruct(jax.export.symbolic_shape("count"), jnp.float32)
+    exported = jax.export.export(jax.jit(swing, keep_unused=True))(dict.fromkeys(state, each), dt)
+    (HERE / "pendulums.mlir").write_text(exported.mlir_module())
+    last = jax.lax.fori_loop(0, 1000, lambda _, state: swing(state, dt)["state"], state)
+    save("expected.safetensors", expected | {"pendulums": last["angle"]})
 
 
 if __name__ == "__main__":
