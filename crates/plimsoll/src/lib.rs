@@ -110,6 +110,8 @@ mod manual {
     struct Library;
     #[doc = include_str!("../../../docs/memory.md")]
     struct Memory;
+    #[doc = include_str!("../../../docs/serving.md")]
+    struct Serving;
     #[doc = include_str!("../../../docs/training.md")]
     struct Training;
 }

@@ -3,10 +3,11 @@
 
 use crate::sandbox::{Sandbox, stderr};
 
-const PAGES: [&str; 4] = [
+const PAGES: [&str; 5] = [
     include_str!("../../../../docs/command-line.md"),
     include_str!("../../../../docs/library.md"),
     include_str!("../../../../docs/memory.md"),
+    include_str!("../../../../docs/stepping-and-scoring.md"),
     include_str!("../../../../docs/training.md"),
 ];
 

@@ -89,7 +89,7 @@ fn batches_give_the_results_of_one_large_batch() {
     }
     save_rows(&sandbox, 0);
     sandbox.report(&format!("{AFFINE} --inputs x.npy --batch-size 4 --discard sum -o y.npy"));
-    assert_eq!(sandbox.read::<f32>("y.npy", "y"), []);
+    assert_eq!(sandbox.read::<f32>("y.npy", "y"), [0_f32; 0]);
 }
 
 #[test]
