@@ -54,7 +54,7 @@ impl Common {
 #[derive(Debug, Args)]
 pub(crate) struct Model {
     /// A serialized Exported, StableHLO or a printed jaxpr; `-` is standard input
-    program: PathBuf,
+    pub(crate) program: PathBuf,
 
     /// A tensor file of arguments to freeze as constants; NAME=FILE names a lone array (repeatable)
     #[arg(long, value_name = "FILE")]

@@ -20,8 +20,10 @@ CONTEXT, NEW_TOKENS = 256, 32
 PROMPTS = [
     "Hi!",
     "<|im_start|>user\nWhy is the sky blue?<|im_end|>\n<|im_start|>assistant\n",
-    "They'll load 1,250 tons  at the café\tin 2 days…\n\n  Then the ship's line sits 5cm above "
-    "the water 🚢, and the harbour master writes down how deep she lies before she sails. ",
+    (
+        "They'll load 1,250 tons  at the café\tin 2 days…\n\n  Then the ship's line sits 5cm above "
+        "the water 🚢, and the harbour master writes down how deep she lies before she sails. "
+    ),
 ]
 
 
