@@ -40,7 +40,8 @@ impl Chain {
     }
 
     /// The tensors of state beside each parameter.
-    pub(crate) fn state_tensors(&self) -> usize {
+    #[doc(hidden)]
+    pub fn state_tensors(&self) -> usize {
         self.0.iter().flat_map(Stage::state_tensors).count()
     }
 

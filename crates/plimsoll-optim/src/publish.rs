@@ -58,6 +58,21 @@ impl Publisher {
         Self::new_in(layout, buffers, &Ledger::unlimited())
     }
 
+    /// The [`bytes`](Self::bytes) of one that has this many buffers.
+    #[doc(hidden)]
+    pub fn bytes_for(layout: &Layout, buffers: usize) -> usize {
+        let footprints = layout.iter().map(|(_, ty)| Buffer::footprint(ty.bytes()));
+        footprints.fold(Self::table_bytes(layout), usize::saturating_add).saturating_mul(buffers)
+    }
+
+    /// What a buffer takes beside its tensors' elements.
+    fn table_bytes(layout: &Layout) -> usize {
+        let entries = layout.iter().map(|(name, ty)| {
+            size_of::<(Box<str>, Tensor, usize)>() + name.len() + shape_bytes(ty)
+        });
+        HANDLE_BYTES + size_of::<Frame>() + entries.sum::<usize>()
+    }
+
     /// As [`new`](Self::new), within the memory limit of a plimsoll runtime.
     #[doc(hidden)]
     pub fn new_in(layout: &Layout, buffers: usize, ledger: &Ledger) -> Result<Self> {
@@ -66,12 +81,7 @@ impl Publisher {
                 "publishing needs 2 buffers or more, not {buffers}"
             )));
         }
-        let entries = layout.iter().map(|(name, ty)| {
-            size_of::<(Box<str>, Tensor, usize)>() + name.len() + shape_bytes(ty)
-        });
-        let tables = HANDLE_BYTES + size_of::<Frame>() + entries.sum::<usize>();
-        let footprints = layout.iter().map(|(_, ty)| Buffer::footprint(ty.bytes()));
-        let bytes = footprints.fold(tables, usize::saturating_add).saturating_mul(buffers);
+        let (tables, bytes) = (Self::table_bytes(layout), Self::bytes_for(layout, buffers));
         let mut room = ledger.reserve(Owner::Optimizer, bytes)?;
         let frame = |_| {
             let tensors = layout.iter().map(|(name, ty)| {

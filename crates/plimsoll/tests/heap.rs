@@ -131,11 +131,13 @@ fn regression(folder: &tempfile::TempDir) -> TrainerBuilder {
     let (runtime, data) = (runtime(), folder.path().join("data.safetensors"));
     let [x, y] = [&[100, 3][..], &[100]].map(|shape| TensorType::new(plimsoll::DType::F32, shape));
     files::save(&data, &[("x", &x, &[0; 1200]), ("y", &y, &[0; 400])], &[]).unwrap();
-    let program = runtime.load(format!("{}/../regression/loss.mlir", common::MODELS)).unwrap();
+    let program = runtime.load(format!("{}/../regression/metrics.mlir", common::MODELS)).unwrap();
     (program.trainer().batch_size(8).data_budget(0))
         .param("w", runtime.tensor([3], &[1_f32; 3]).unwrap())
         .param("b", runtime.tensor([], &[1_f32]).unwrap())
-        .data(runtime.open_tensors(data).unwrap())
+        .data(runtime.open_tensors(&data).unwrap())
+        .data(runtime.open_tensors(&data).unwrap())
+        .eval_data(runtime.open_tensors(&data).unwrap())
 }
 
 fn training_steps_are_quiet() {
@@ -143,6 +145,7 @@ fn training_steps_are_quiet() {
     let set_up = || regression(&folder).snapshots(2).bind().unwrap();
     let report = Gauge::new("training steps").warm_up(0).quiet().run(set_up, |trainer, _| {
         trainer.step().unwrap();
+        trainer.evaluate().unwrap();
         assert!(trainer.publish().unwrap());
     });
     review!(report.assert_bounded());

@@ -417,3 +417,136 @@ fn the_bound_is_what_the_runtime_holds_and_all_is_returned() {
     let refused = bench.builder("loss.mlir").snapshots(SNAPSHOTS).data_budget(0).bind();
     assert_eq!(refused.unwrap_err().kind(), ErrorKind::OverLimit);
 }
+
+#[test]
+fn evaluation_gives_the_mean_over_whole_batches_and_changes_no_bit() {
+    let bench = Bench::new();
+    let builder = || bench.builder("metrics.mlir").optimizer(sgd(0.01));
+    let (mut plain, mut evaluated) = (
+        builder().bind().unwrap(),
+        builder().eval_data(bench.open("data.safetensors")).bind().unwrap(),
+    );
+    // The parameters are zero, so the errors of the first eight examples are 0, -1, …, -7.
+    assert_eq!(evaluated.evaluate().unwrap(), 17.5);
+    assert_eq!(Vec::from_iter(evaluated.eval_metrics()), [("bias", -3.5), ("low", 3.5)]);
+    for _ in 0..5 {
+        assert_eq!(plain.step().unwrap(), evaluated.step().unwrap());
+        evaluated.evaluate().unwrap();
+    }
+    assert!(plain.metrics().eq(evaluated.metrics()) && plain.metrics().len() == 2);
+    assert_eq!(bits(&plain), bits(&evaluated));
+    assert_says(plain.evaluate().unwrap_err(), "no data to evaluate on");
+
+    let (w, b) = (evaluated.param::<f32>("w").unwrap(), evaluated.param::<f32>("b").unwrap()[0]);
+    let expected =
+        (0..8_u8).map(f32::from).map(|n| (n * w[0] + w[1] + b - n).powi(2)).sum::<f32>() / 8.0;
+    let loss = evaluated.evaluate().unwrap();
+    assert!((loss - f64::from(expected)).abs() < 1e-6, "{loss}, not {expected}");
+    evaluated.canceller().cancel();
+    assert_eq!(evaluated.evaluate().unwrap_err().kind(), ErrorKind::Cancelled);
+    assert_eq!(evaluated.evaluate().unwrap(), loss);
+
+    drop(plain);
+    let held = bench.runtime.usage().total() - bench.runtime.idle_bytes();
+    assert!(held <= evaluated.bound_bytes(), "{held} held, {} stated", evaluated.bound_bytes());
+}
+
+#[test]
+fn live_examples_give_way_to_held_out_ones_and_mistakes_are_named() {
+    let bench = Bench::new();
+    let live = || {
+        bench.bare("loss.mlir").params(bench.open("params.npz")).input("x", [1, 3]).input("y", [1])
+    };
+    let held_out = || bench.open("data.safetensors");
+    assert_eq!(
+        live().batch_size(99).eval_data(held_out()).bind().unwrap().evaluate().unwrap(),
+        28.5
+    );
+
+    bench.save("x.npz", &[("x", &[2, 3], &[0.0; 6])]);
+    let mut trainer = live().batch_size(1).eval_data(bench.open("x.npz")).bind().unwrap();
+    trainer.input_mut::<f32>("y").unwrap()[0] = 3.0;
+    assert_eq!(trainer.evaluate().unwrap(), 9.0);
+
+    let refused = |builder: TrainerBuilder, part| assert_says(builder.bind().unwrap_err(), part);
+    let predict = bench.runtime.load(format!("{MODELS}/predict.mlir")).unwrap();
+    refused(
+        live().eval_data(held_out()),
+        "for evaluation: `x` is f32[?,3], and needs a batch size",
+    );
+    refused(live().eval_program(&predict), "need data to evaluate on");
+    refused(bench.builder("loss.mlir").eval_data(bench.open("x.npz")), "missing a tensor for `y`");
+    refused(bench.builder("loss.mlir").eval_data(held_out()).eval_program(&predict), "and no loss");
+}
+
+#[test]
+fn the_best_parameters_are_kept_across_a_checkpoint() {
+    let bench = Bench::new();
+    let builder = |rate| {
+        bench.builder("loss.mlir").optimizer(sgd(rate)).eval_data(bench.open("data.safetensors"))
+    };
+    let (mut trainer, best) = (builder(0.01).bind().unwrap(), bench.path("best.npz"));
+    assert!(trainer.save_if_best(&best).unwrap() && !trainer.save_if_best(&best).unwrap());
+    trainer.step().unwrap();
+    assert!(trainer.save_if_best(&best).unwrap());
+    trainer.save_checkpoint(bench.path("checkpoint")).unwrap();
+
+    // This rate makes the loss grow.
+    let mut resumed = builder(1.0).resume(bench.open("checkpoint")).bind().unwrap();
+    assert_eq!((resumed.progress(), resumed.progress().best_step), (trainer.progress(), Some(1)));
+    resumed.step().unwrap();
+    assert!(!resumed.save_if_best(&best).unwrap());
+    assert!(resumed.save_if_best(bench.path("new.npz")).unwrap());
+}
+
+#[test]
+fn shards_train_as_one_file_does_whether_held_or_streamed() {
+    let bench = Bench::new();
+    let cuts =
+        [("a.npz", 0..3), ("b.safetensors", 3..3), ("c.safetensors", 3..4), ("d.npz", 4..EXAMPLES)];
+    for (name, rows) in cuts.clone() {
+        let y = Vec::from_iter(rows.map(|n| n as f32));
+        let x = Vec::from_iter(y.iter().flat_map(|&n| [n, 1.0, 0.0]));
+        bench.save(name, &[("y", &[y.len()], &y), ("x", &[y.len(), 3], &x)]);
+    }
+    let sharded = || {
+        let builder = bench.bare("loss.mlir").batch_size(4).params(bench.open("params.npz"));
+        cuts.iter().fold(builder, |builder, (name, _)| {
+            builder.data(bench.open(name)).eval_data(bench.open(name))
+        })
+    };
+    for (shuffle, budget) in [(true, 0), (true, 1000), (false, 0), (false, 1000)] {
+        let mut whole = bench.builder("loss.mlir").shuffle(shuffle).bind().unwrap();
+        let mut parts = sharded().shuffle(shuffle).data_budget(budget).bind().unwrap();
+        assert_eq!(parts.evaluate().unwrap(), 17.5);
+        assert_eq!(losses(&mut parts, 7), losses(&mut whole, 7));
+    }
+    bench.save("wide.npz", &[("x", &[1, 4], &[0.0; 4]), ("y", &[1], &[0.0])]);
+    assert_says(
+        sharded().data(bench.open("wide.npz")).bind().unwrap_err(),
+        "shards may differ only in axis 0",
+    );
+}
+
+#[test]
+fn narrow_parameters_move_by_updates_that_their_type_would_round_away() {
+    use plimsoll::{bf16, f16};
+    let bench = Bench::new();
+    let builder = || {
+        let w = bench.runtime.tensor([3], &[bf16::ONE; 3]).unwrap();
+        let b = bench.runtime.tensor([], &[f16::ONE]).unwrap();
+        let builder = bench.bare("narrow.mlir").param("w", w).param("b", b).batch_size(4);
+        builder
+            .data(bench.open("data.safetensors"))
+            .optimizer(plimsoll::optim::lion(1e-4).weight_decay(0.0))
+    };
+    // Every prediction is too high, so each step takes 1e-4 away. The gap below 1 is 4e-3 in bf16.
+    let mut trainer = builder().bind().unwrap();
+    losses(&mut trainer, 7);
+    assert_eq!(trainer.param::<bf16>("w").unwrap()[1], bf16::ONE);
+    trainer.save_checkpoint(bench.path("checkpoint")).unwrap();
+    let mut resumed = builder().resume(bench.open("checkpoint")).bind().unwrap();
+    assert_eq!(losses(&mut trainer, 493), losses(&mut resumed, 493));
+    assert_eq!(trainer.param::<bf16>("w").unwrap()[1], bf16::from_f32(0.95));
+    assert_eq!(trainer.param::<f16>("b").unwrap()[0], f16::from_f32(0.95));
+}

@@ -64,8 +64,11 @@ impl Bench {
 type Use = fn(&Bench) -> Result<()>;
 
 pub(crate) fn training_and_resuming() {
-    let uses: [(_, Use); 2] =
-        [("checkpoints", checkpoints), ("other forms of step", other_forms_of_step)];
+    let uses: [(_, Use); 3] = [
+        ("checkpoints", checkpoints),
+        ("evaluation", evaluation),
+        ("other forms of step", other_forms_of_step),
+    ];
     for (name, cycle) in uses {
         sweep(name, Bench::new, |bench| {
             cycle(bench).unwrap();
@@ -91,6 +94,32 @@ fn checkpoints(bench: &Bench) -> Result<()> {
     let mut resumed = builder().data_budget(0).resume(bench.open("checkpoint")).bind()?;
     assert_eq!((resumed.step()?, resumed.progress().steps), (trainer.step()?, 6));
     assert_eq!(resumed.param::<f32>("w")?, trainer.param::<f32>("w")?);
+    Ok(())
+}
+
+/// With shards, metrics and narrow parameters.
+fn evaluation(bench: &Bench) -> Result<()> {
+    let data = || bench.open("data.safetensors");
+    let with_metrics =
+        bench.runtime.load(path("crates/plimsoll/examples/regression/metrics.mlir"))?;
+    let builder = with_metrics.trainer().params(bench.open("params.npz")).batch_size(4).fit(false);
+    let builder = builder.data(data()).data(data()).eval_data(data()).memory_budget(1 << 20);
+    let mut trainer = builder
+        .eval_program(&with_metrics)
+        .eval_weights(bench.runtime.weights::<&str>([])?)
+        .bind()?;
+    trainer.step()?;
+    assert!(trainer.save_if_best(bench.path("best.npz"))?);
+    assert_eq!((trainer.metrics().len(), trainer.eval_metrics().len()), (2, 2));
+
+    let narrow = || {
+        let builder = bench.trainer("examples/regression/narrow.mlir").batch_size(4).cast(true);
+        builder.params(bench.open("params.npz")).data(data()).eval_data(data())
+    };
+    let mut trainer = narrow().bind()?;
+    trainer.step()?;
+    trainer.save_checkpoint(bench.path("narrow"))?;
+    assert_eq!(narrow().resume(bench.open("narrow")).bind()?.evaluate()?, trainer.evaluate()?);
     Ok(())
 }
 
@@ -136,6 +165,8 @@ pub(crate) fn refusals() {
             with_params("examples/regression/predict.mlir").data(data()).batch_size(4),
             good().batch_size(11),
             good().rng("x"),
+            good().memory_budget(1000),
+            good().eval_data(bench.open("state.npz")),
             good().optimizer(radam(0.1).b1(1.0)),
             good().resume(bench.open("params.npz")),
             good().resume(bench.open("checkpoint")).seed(6),

@@ -9,7 +9,7 @@ use clap::Args;
 use plimsoll::files::{AtomicFile, Format, TensorFile};
 use plimsoll::{Deadline, Error, Result, Runtime, Trainer, TrainerBuilder, abridged};
 
-use crate::arguments::match_files;
+use crate::arguments::{match_files, split_name};
 use crate::console;
 use crate::duration::parse_duration;
 use crate::meter::HeapMeter;
@@ -28,7 +28,7 @@ pub(crate) struct Train {
     #[arg(long, value_name = "FILE", required = true)]
     params: Vec<PathBuf>,
 
-    /// A file of the arguments that take batches; axis 0 is the example (repeatable)
+    /// A file of the arguments that take batches; axis 0 is the example (repeatable; those with the same keys are shards)
     #[arg(long, value_name = "FILE", required = true)]
     data: Vec<PathBuf>,
 
@@ -83,7 +83,27 @@ pub(crate) struct Train {
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     timeout: Option<Duration>,
 
-    /// Draw the loss and the heap by step
+    /// A file of held-out data, on which the loss is measured (repeatable)
+    #[arg(long, value_name = "FILE")]
+    eval: Vec<PathBuf>,
+
+    /// Evaluate every N steps [default: only at the end]
+    #[arg(long, value_name = "N", requires = "eval")]
+    eval_every: Option<NonZeroU64>,
+
+    /// The program that gives that loss, as for a model with dropout or batch statistics
+    #[arg(long, value_name = "PROGRAM", requires = "eval")]
+    eval_program: Option<PathBuf>,
+
+    /// Write the parameters and the state with the lowest held-out loss to this file
+    #[arg(long, value_name = "FILE", requires = "eval")]
+    keep_best: Option<PathBuf>,
+
+    /// Write a line of JSON for each step, with its loss and its metrics
+    #[arg(long, value_name = "FILE")]
+    log: Option<PathBuf>,
+
+    /// Draw the losses, the metrics and the heap by step
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
 
@@ -108,20 +128,31 @@ checkpoint or, without one, in the output. A second signal stops at once.";
 impl Train {
     /// Refuses options that cannot work together, before any file is read.
     pub(crate) fn check_usage(&self) -> Result<()> {
-        let written = [("checkpoint", &self.checkpoint), ("plot", &self.plot)];
-        for (flag, path) in
-            written.into_iter().filter_map(|(flag, path)| Some((flag, path.as_ref()?)))
-        {
-            // Only the output may replace an input: --resume needs the others as they were.
-            let inputs =
-                [&self.params, &self.data, &self.state, &self.model.weights].into_iter().flatten();
-            let plot = self.plot.iter().filter(|_| flag != "plot");
-            if inputs.chain(plot).chain([&self.output]).any(|other| is_same_file(path, other)) {
+        let written = [
+            ("checkpoint", &self.checkpoint),
+            ("plot", &self.plot),
+            ("log", &self.log),
+            ("keep-best", &self.keep_best),
+        ];
+        let written = Vec::from_iter(
+            written.into_iter().filter_map(|(flag, path)| Some((flag, path.as_deref()?))),
+        );
+        // Only the output may replace an input: --resume needs the others as they were.
+        let files = [&self.params, &self.data, &self.state, &self.eval].into_iter().flatten();
+        let files = files
+            .chain(&self.eval_program)
+            .chain([&self.model.program, &self.output])
+            .map(PathBuf::as_path);
+        let mut taken =
+            Vec::from_iter(files.chain(self.model.weights.iter().map(|path| split_name(path).1)));
+        for (flag, path) in written {
+            if taken.iter().any(|other| is_same_file(path, other)) {
                 return Err(Error::invalid(format!(
                     "--{flag} {} needs a file of its own",
                     path.display()
                 )));
             }
+            taken.push(path);
         }
         self.recipe.chain(self.steps.get()).map(drop)
     }
@@ -141,10 +172,16 @@ impl Train {
             checkpoint: self.checkpoint.as_deref(),
             checkpoint_every: self.checkpoint_every,
             plot: self.plot.as_deref(),
+            log: self.log.as_deref(),
+            evaluates: !self.eval.is_empty(),
+            eval_every: self.eval_every,
+            keep_best: self.keep_best.as_deref(),
             timeout: self.timeout.map(|timeout| (started, timeout)),
         };
-        Format::for_output(&self.output, trainer.tensors().map(|(key, ty, _)| (key, ty.dtype())))?;
-        [training.output, training.checkpoint, training.plot]
+        for path in [training.output, training.keep_best].into_iter().flatten() {
+            Format::for_output(path, trainer.tensors().map(|(key, ty, _)| (key, ty.dtype())))?;
+        }
+        [training.output, training.checkpoint, training.plot, training.keep_best]
             .into_iter()
             .flatten()
             .try_for_each(AtomicFile::probe)?;
@@ -159,12 +196,14 @@ impl Train {
             .shuffle(!self.no_shuffle)
             .skip_non_finite(self.skip_non_finite)
             .cast(self.model.cast)
+            .fit(!self.choice.no_fit)
             .backend(self.choice.backend);
         let checkpoint = self.checkpoint_to_resume()?;
-        let files: [(&[PathBuf], Setter); 4] = [
+        let files: [(&[PathBuf], Setter); 5] = [
             (&self.params, TrainerBuilder::params),
             (&self.state, TrainerBuilder::state),
             (&self.data, TrainerBuilder::data),
+            (&self.eval, TrainerBuilder::eval_data),
             (checkpoint.as_slice(), TrainerBuilder::resume),
         ];
         for (paths, add) in files {
@@ -180,6 +219,16 @@ impl Train {
         }
         if let Some(weights) = match_files(&program, &self.model, &[], deadline)?.read_weights()? {
             builder = builder.weights(weights);
+        }
+        if let Some(path) = &self.eval_program {
+            let model =
+                Model { program: path.clone(), weights: self.model.weights.clone(), ..self.model };
+            let program = model.load_to_run(runtime, deadline)?;
+            // The two programs may name a weight differently. An equal one is still held once.
+            let weights = match_files(&program, &model, &[], deadline)?.read_weights()?;
+            builder = weights
+                .into_iter()
+                .fold(builder.eval_program(&program), TrainerBuilder::eval_weights);
         }
         if let Some(deadline) = deadline {
             builder = builder.deadline(deadline);

@@ -1,6 +1,7 @@
 //! The loop that `train` and `demo` share.
 
 mod history;
+mod log;
 mod progress;
 pub(crate) mod recipe;
 mod signals;
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 use plimsoll::{Error, ErrorKind, Result, Runtime, Trainer};
 
 use self::history::History;
+use self::log::Log;
 use self::progress::Bar;
 use self::signals::Listener;
 use crate::meter::{HeapMeter, StepTimes};
@@ -31,15 +33,22 @@ pub(crate) struct TrainingLoop<'a> {
     pub(crate) checkpoint: Option<&'a Path>,
     pub(crate) checkpoint_every: Option<NonZeroU64>,
     pub(crate) plot: Option<&'a Path>,
+    pub(crate) log: Option<&'a Path>,
+    /// Whether the trainer has held-out data. It is then evaluated at the end, at least.
+    pub(crate) evaluates: bool,
+    pub(crate) eval_every: Option<NonZeroU64>,
+    pub(crate) keep_best: Option<&'a Path>,
     /// When the command started, and how long it may take.
     pub(crate) timeout: Option<(Instant, Duration)>,
 }
 
-/// What is kept of the steps. All of it has a fixed size, and none is on the heap.
+/// What is kept of the steps. All of it has a fixed size.
 struct Records {
     heap: HeapMeter,
     times: StepTimes,
-    history: History,
+    history: Option<History>,
+    log: Option<Log>,
+    bar: Bar,
 }
 
 impl TrainingLoop<'_> {
@@ -61,27 +70,35 @@ impl TrainingLoop<'_> {
             return Err(Error::invalid(message));
         }
         let signals = Listener::start(trainer.canceller())?;
-        let bound = trainer.bound_bytes() + runtime.idle_bytes() + signals.bytes();
+        let history = self.plot.map(|_| History::new(trainer));
+        let log = self.log.map(|path| Log::open(path, trainer)).transpose()?;
+        let recording =
+            history.as_ref().map_or(0, History::bytes) + log.as_ref().map_or(0, Log::bytes);
+        let bound = trainer.bound_bytes() + runtime.idle_bytes() + signals.bytes() + recording;
         if let Some(limit) = common.memory_limit.filter(|&limit| bound > limit) {
             let message = format!("training needs {bound} bytes, over the memory limit of {limit}");
             return Err(Error::over_limit(message));
         }
-        let mut bar = Bar::start(done, self.steps, &units::size(bound));
-        let mut records = Records { heap, times: StepTimes::new(), history: History::new(done) };
+        let bar = Bar::start(done, self.steps, &units::size(bound));
+        let mut records = Records { heap, times: StepTimes::new(), history, log, bar };
 
         records.heap.start();
-        let stepped = self.take_steps(trainer, &signals, &mut bar, &mut records);
-        let Records { heap, times, history } = records;
-        let heap = heap.finish();
-        bar.finish();
+        let stepped = self.take_steps(trainer, &signals, &mut records);
+        let Records { heap, times, history, mut log, bar } = records;
+        let (heap, eval_loss) = (heap.finish(), bar.eval_loss);
+        bar.finish(trainer);
 
+        let logged = log.as_mut().map_or(Ok(()), Log::flush);
         let saved = match stepped {
             Ok(()) => self.save_all(trainer),
             Err(error) => Err(self.save_last_good(trainer, &error)),
         };
-        let plotted = self.plot.map_or(Ok(()), |path| chart::save(path, &history.charts(bound)));
-        let outcome = saved.and(plotted).map(|()| {
+        let plot =
+            |(path, history): (_, History)| chart::save(path, &history.charts(trainer, bound));
+        let plotted = self.plot.zip(history).map_or(Ok(()), plot);
+        let outcome = saved.and(logged).and(plotted).map(|()| {
             let mut report = summary(trainer, times.median());
+            eval_loss.into_iter().for_each(|loss| add_evaluation(trainer, loss, &mut report));
             heap.report(bound, &mut report);
             report
         });
@@ -94,24 +111,45 @@ impl TrainingLoop<'_> {
         &self,
         trainer: &mut Trainer,
         signals: &Listener,
-        bar: &mut Bar,
         records: &mut Records,
     ) -> Result<()> {
-        let mut last_saved = Instant::now();
-        for step in trainer.progress().steps + 1..=self.steps {
+        let Records { heap, times, history, log, bar } = records;
+        let (first, mut last_saved) = (trainer.progress().steps + 1, Instant::now());
+        // A run that was resumed at its end still reports on its parameters.
+        if first > self.steps && self.evaluates {
+            bar.eval_loss = Some(self.evaluate(trainer, signals)?);
+        }
+        for step in first..=self.steps {
             let (start, learning_rate) = (Instant::now(), trainer.learning_rate());
-            let loss = self.step(trainer, signals, start)?;
+            let loss = self.unless_stopped(trainer, signals, start, Trainer::step)?;
             let now = Instant::now();
-            records.heap.step();
-            records.times.record(now - start);
-            records.history.record(loss, records.heap.held());
-            bar.advance(step, loss, learning_rate, now);
+            times.record(now - start);
+            bar.advance(step, loss, learning_rate);
+
+            // The step is recorded even if its evaluation is stopped, since it will be saved.
+            let is_due =
+                step == self.steps || self.eval_every.is_some_and(|every| step % every == 0);
+            let evaluated =
+                (self.evaluates && is_due).then(|| self.evaluate(trainer, signals)).transpose();
+            let eval_loss = evaluated.as_ref().ok().copied().flatten();
+            bar.eval_loss = eval_loss.or(bar.eval_loss);
+            bar.draw_if_due(trainer, now);
+            heap.step();
+            history
+                .iter_mut()
+                .for_each(|history| history.record(trainer, heap.held(), loss, eval_loss));
+            log.iter_mut().try_for_each(|log| {
+                log.record(trainer, [Some(loss), learning_rate, eval_loss], now)
+            })?;
+            evaluated?;
 
             let is_due = match self.checkpoint_every {
                 Some(every) => step % every == 0,
                 None => now - last_saved >= CHECKPOINT_PERIOD,
             };
             if let Some(path) = self.checkpoint.filter(|_| is_due && step < self.steps) {
+                // The log goes first, so that it has no gap after resuming.
+                log.iter_mut().try_for_each(Log::flush)?;
                 trainer.save_checkpoint(path)?;
                 last_saved = Instant::now();
             }
@@ -119,13 +157,25 @@ impl TrainingLoop<'_> {
         Ok(())
     }
 
-    /// Takes one step, unless a signal or the timeout comes first.
-    fn step(&self, trainer: &mut Trainer, signals: &Listener, now: Instant) -> Result<f64> {
+    fn evaluate(&self, trainer: &mut Trainer, signals: &Listener) -> Result<f64> {
+        let loss = self.unless_stopped(trainer, signals, Instant::now(), Trainer::evaluate)?;
+        self.keep_best.map(|path| trainer.save_if_best(path)).transpose()?;
+        Ok(loss)
+    }
+
+    /// Takes a step or evaluates, unless a signal or the timeout comes first.
+    fn unless_stopped(
+        &self,
+        trainer: &mut Trainer,
+        signals: &Listener,
+        now: Instant,
+        work: fn(&mut Trainer) -> Result<f64>,
+    ) -> Result<f64> {
         if let Some((started, timeout)) = self.timeout {
-            // With no time left, the step fails at its first poll.
+            // With no time left, the work fails at its first poll.
             trainer.set_timeout(Some(timeout.saturating_sub(now - started)));
         }
-        trainer.step().map_err(|error| match (signals.received(), self.timeout) {
+        work(trainer).map_err(|error| match (signals.received(), self.timeout) {
             _ if error.kind() != ErrorKind::Cancelled => error,
             (Some(signal), _) => error.reworded(format_args!("stopped by {signal}")),
             (_, Some((_, timeout))) => {
@@ -179,8 +229,28 @@ fn summary(trainer: &Trainer, step_time: Option<Duration>) -> Report {
             &format!("{} at first, {} at last", units::Loss(first), units::Loss(last)),
         ]);
     }
+    add_metrics("metrics", trainer.metrics(), &mut report);
     if let Some(time) = step_time {
         report.time("step_ms", "median step", time);
     }
     report
+}
+
+fn add_evaluation(trainer: &Trainer, loss: f64, report: &mut Report) {
+    report.table("Evaluation").field("eval_loss", loss).row(&[&"loss", &units::Loss(loss)]);
+    add_metrics("eval_metrics", trainer.eval_metrics(), report);
+    if let Some((step, loss)) = trainer.progress().best_step.zip(trainer.progress().best_eval_loss)
+    {
+        report.field("best_step", step).field("best_eval_loss", loss);
+        report.row(&[&"best loss", &format!("{} after step {step}", units::Loss(loss))]);
+    }
+}
+
+fn add_metrics<'a>(key: &str, metrics: impl Iterator<Item = (&'a str, f64)>, report: &mut Report) {
+    let mut object = serde_json::Map::new();
+    for (name, value) in metrics {
+        report.row(&[&name, &units::Loss(value)]);
+        object.insert(name.into(), value.into());
+    }
+    report.field(key, object);
 }

@@ -99,6 +99,65 @@ fn fifty_steps_follow_the_same_loop_in_jax() {
 }
 
 #[test]
+fn evaluation_agrees_with_jax_and_reaches_the_log_the_plot_and_the_report() {
+    let sandbox = sandbox();
+    let words = format!("{CONVNET} --no-shuffle --learning-rate 0.01 --steps 50");
+    let evaluation =
+        "--eval convnet-data.safetensors --eval-program convnet-eval.mlir --eval-every 20";
+    let report =
+        sandbox.report(&format!("{words} -o out.npz {evaluation} --log log --plot loss.svg"));
+    for (found, key) in
+        [(&report["eval_loss"], "loss"), (&report["eval_metrics"]["accuracy"], "accuracy")]
+    {
+        let expected = sandbox.read::<f32>("convnet-evaluated.safetensors", key)[0];
+        assert!(
+            (found.as_f64().unwrap() - f64::from(expected)).abs() < 1e-4,
+            "{found}, not {expected}"
+        );
+    }
+    assert_eq!(report["allocations_per_step"], 0.0);
+    assert_flat_and_bounded(&report);
+    sandbox.report(&format!("{words} -o plain.npz"));
+    assert!(
+        fs::read(sandbox.path("out.npz")).unwrap() == fs::read(sandbox.path("plain.npz")).unwrap()
+    );
+
+    let lines = Vec::<Value>::from_iter(
+        sandbox.text("log").lines().map(|line| serde_json::from_str(line).unwrap()),
+    );
+    let evaluated = lines.iter().filter(|line| line["eval_metrics"]["accuracy"].is_f64());
+    assert_eq!(Vec::from_iter(evaluated.map(|line| line["step"].clone())), [20, 40, 50]);
+    assert_eq!((lines.len(), &lines[49]["loss"]), (50, &report["last_loss"]));
+    assert_eq!(sandbox.text("loss.svg").matches("<polyline").count(), 5);
+}
+
+#[test]
+fn the_log_and_the_best_parameters_survive_resuming() {
+    let sandbox = sandbox();
+    let words = format!(
+        "{DIGITS} -o out.npz --eval test.safetensors --eval-every 10 --keep-best best.npz --log log --optimizer sgd"
+    );
+    let resumable = format!("{words} --checkpoint run.ckpt --resume");
+    let first = sandbox.report(&format!("{resumable} --steps 20 --lr 0.1"));
+    let (best, log) = (fs::read(sandbox.path("best.npz")).unwrap(), sandbox.text("log"));
+    assert!(best == fs::read(sandbox.path("out.npz")).unwrap());
+
+    // A run that was killed has logged past its checkpoint. The new rate spoils the model.
+    sandbox.write("log", format!("{log}{{\"step\":21,\"loss\":0}}\n{{\"step\":2"));
+    let second = sandbox.report(&format!("{resumable} --steps 30 --lr 30"));
+    assert_eq!(
+        (&second["best_step"], &second["best_eval_loss"]),
+        (&20.into(), &first["eval_loss"])
+    );
+    assert!(best == fs::read(sandbox.path("best.npz")).unwrap());
+    assert!(sandbox.text("log").starts_with(&log) && sandbox.text("log").lines().count() == 30);
+    assert_eq!(
+        sandbox.report(&format!("{resumable} --steps 30"))["eval_loss"],
+        second["eval_loss"]
+    );
+}
+
+#[test]
 fn every_optimizer_and_schedule_lowers_the_loss_within_the_bound() {
     let sandbox = sandbox();
     let recipes = [
@@ -223,6 +282,8 @@ fn mistakes_are_refused_before_the_first_step() {
     refuses("-o out.npz --resume", "usage", "--checkpoint");
     refuses("-o out.npz --checkpoint ./out.npz", "usage", "needs a file of its own");
     refuses("-o out.npz --checkpoint train.safetensors", "usage", "needs a file of its own");
+    refuses("-o out.npz --log loss.mlir", "usage", "needs a file of its own");
+    refuses("-o out.npz --keep-best best.npz", "usage", "--eval");
     refuses("-o out.npy", "invalid", ".npy holds one tensor");
     refuses("-o nowhere/out.npz", "io", "cannot write nowhere/out.npz");
     refuses("-o out.npz --checkpoint nowhere/run", "io", "cannot write nowhere/run");

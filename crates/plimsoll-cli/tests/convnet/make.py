@@ -46,6 +46,15 @@ def loss(
     return optax.softmax_cross_entropy_with_integer_labels(logits, labels).mean(), dict(updates)
 
 
+def evaluate(params: Tree, batch_stats: Tree, images: jax.Array, labels: jax.Array) -> Tree:
+    logits = Convnet().apply({"params": params, "batch_stats": batch_stats}, images, False)
+    losses = optax.softmax_cross_entropy_with_integer_labels(logits, labels)
+    return {
+        "loss": losses.mean(),
+        "accuracy": (jnp.argmax(jnp.asarray(logits), 1) == labels).mean(),
+    }
+
+
 def train(params: Tree, gradients_at: Callable[[Tree, int], Tree]) -> Tree:
     def widen(tree: Tree) -> Tree:
         return jax.tree.map(lambda x: np.asarray(x, np.float64), tree)
@@ -93,6 +102,13 @@ def make_convnet(digits: Tree) -> None:
 
     params = train(params, gradients_at)
     save("convnet-expected", {"params": params, "batch_stats": stats})
+
+    # Its batches are of another size than those of training, and leave four examples over.
+    batches = [batch_at(data, 10, step) for step in range(EXAMPLES // 10)]
+    exported = jax.export.export(jax.jit(evaluate))(params, stats, *batches[0])
+    (HERE / "convnet-eval.mlir").write_text(exported.mlir_module())
+    results = [evaluate(params, stats, *map(jnp.asarray, batch)) for batch in batches]
+    save("convnet-evaluated", jax.tree.map(lambda *each: np.mean(each), *results))
 
 
 def make_demo(digits: Tree) -> None:

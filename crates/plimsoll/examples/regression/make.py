@@ -17,6 +17,11 @@ def loss(params: Params, x: jax.Array, y: jax.Array) -> jax.Array:
     return jnp.mean((predict(params, x) - y) ** 2)
 
 
+def loss_and_metrics(params: Params, x: jax.Array, y: jax.Array) -> tuple[jax.Array, Params]:
+    errors = predict(params, x) - y
+    return loss(params, x, y), {"bias": errors.mean(), "errors": errors, "low": (errors < 0).sum()}
+
+
 def main() -> None:
     # Locations name only the innermost line, and no folder of the machine that made them.
     jax.config.update("jax_hlo_source_file_canonicalization_regex", ".*/")
@@ -29,6 +34,11 @@ def main() -> None:
     (HERE / "loss.mlir").write_text(jax.export.export(jax.jit(step))(params, x, y).mlir_module())
     exported = jax.export.export(jax.jit(predict))(params, x)
     (HERE / "predict.mlir").write_text(exported.mlir_module())
+
+    with_metrics = jax.jit(jax.value_and_grad(loss_and_metrics, has_aux=True))
+    (HERE / "metrics.mlir").write_text(jax.export.export(with_metrics)(params, x, y).mlir_module())
+    narrow = {"w": jnp.zeros(3, jnp.bfloat16), "b": jnp.zeros((), jnp.float16)}
+    (HERE / "narrow.mlir").write_text(jax.export.export(jax.jit(step))(narrow, x, y).mlir_module())
 
     # A printed jaxpr has no names. This export drops `a`, which is never read, but not its gradient.
     four = jnp.zeros((4, 3)), jnp.zeros(4)

@@ -3,19 +3,21 @@
 use std::mem;
 
 use plimsoll_exec::Backend;
-use plimsoll_optim::{Chain, Optimizer, Publisher, radam};
+use plimsoll_optim::{Chain, Layout, Optimizer, Publisher, radam};
 use plimsoll_tensor::files::TensorFile;
-use plimsoll_tensor::{DType, Dims, Error, Owner, Result, Tensor};
+use plimsoll_tensor::{Dims, Error, Owner, Result, Tensor};
 
-use super::batches::{self, Batches, Order};
+use super::batches::{BatchSize, Batches, Dataset, Order};
 use super::checkpoint::{self, Identity};
+use super::evaluation::{self, keep_only};
 use super::pairing::pair_results;
+use super::shards::Shards;
 use super::state::{Progress, TrainingState};
 use super::trainer::Trainer;
 use super::variables::Variables;
+use super::{masters, metrics, random};
 use crate::binder::Binder;
 use crate::deadline::{self, Deadline};
-use crate::executor::Executor;
 use crate::matching::{self, Matcher, Role, frozen_arguments};
 use crate::program::Program;
 use crate::weights::Weights;
@@ -47,6 +49,9 @@ pub struct TrainerBuilder {
     snapshots: Option<usize>,
     checkpoint: Option<TensorFile>,
     deadline: Option<Deadline>,
+    evaluation: evaluation::Settings,
+    memory_budget: usize,
+    fit: bool,
 }
 
 impl Program {
@@ -70,13 +75,17 @@ impl Program {
             snapshots: None,
             checkpoint: None,
             deadline: None,
+            evaluation: evaluation::Settings::default(),
+            memory_budget: usize::MAX,
+            fit: true,
         }
     }
 }
 
 impl TrainerBuilder {
-    /// Trains the arguments that this file's keys find, which must be f32 or f64. The gradient of
-    /// `params['w']` is `result[1]['w']`. A tensor that finds none is kept as it is.
+    /// Trains the arguments that this file's keys find, which must be floats of 16 bits or more. The
+    /// gradient of `params['w']` is `result[1]['w']`. A tensor that finds none is kept as it is. A
+    /// `bf16` or `f16` parameter has a master copy and optimizer state in `f32`.
     pub fn params(mut self, file: TensorFile) -> Self {
         self.files.push((Role::Param, file));
         self
@@ -96,9 +105,45 @@ impl TrainerBuilder {
     }
 
     /// Arguments that get the next batch on each step. Axis 0 is the example, and each pass leaves
-    /// out the examples that do not fill a batch.
+    /// out the examples that do not fill a batch. Files with the same keys are shards of one set.
     pub fn data(mut self, file: TensorFile) -> Self {
         self.files.push((Role::Data, file));
+        self
+    }
+
+    /// As [`data`](Self::data), for the held-out examples that [`Trainer::evaluate`] goes through.
+    pub fn eval_data(mut self, file: TensorFile) -> Self {
+        self.evaluation.files.push((Role::Data, file));
+        self
+    }
+
+    /// Evaluates with this program, as for a model with dropout or batch statistics. Its first
+    /// result is the loss, or else the one called `loss`, and its other scalar results are metrics.
+    /// The keys of the parameters, the state and the weights find its arguments too.
+    ///
+    /// By default the training program is used, without its gradients.
+    pub fn eval_program(mut self, program: &Program) -> Self {
+        self.evaluation.program = Some(program.clone());
+        self
+    }
+
+    /// Freezes arguments of the [`eval_program`](Self::eval_program) with these weights, in place
+    /// of the [`weights`](Self::weights) of training.
+    pub fn eval_weights(mut self, weights: impl Into<Weights>) -> Self {
+        self.evaluation.weights.get_or_insert_default().push(weights.into());
+        self
+    }
+
+    /// Fits the trainer's [bound](Trainer::bound_bytes) into `bytes`, as
+    /// [`Binder::memory_budget`] does an executor's.
+    pub fn memory_budget(mut self, bytes: usize) -> Self {
+        self.memory_budget = bytes;
+        self
+    }
+
+    /// As [`Binder::fit`]: whether a step may spend time to save memory, as it may by default.
+    pub fn fit(mut self, fit: bool) -> Self {
+        self.fit = fit;
         self
     }
 
@@ -202,52 +247,116 @@ impl TrainerBuilder {
         let (runtime, deadline) = (self.program.runtime().clone(), self.deadline.take());
         let watch = deadline::watch(deadline.as_ref());
         let _tables = matching::port_tables(&self.program)?;
-        let (mut matcher, left_over) = self.match_arguments(deadline.as_ref())?;
+        let (shards, files) = (Shards::take_from(&mut self.files), self.files.len());
+        let (mut matcher, mut left_over) = self.match_arguments(deadline.as_ref())?;
         let paired = pair_results(&self.program, &matcher)?;
+        let metrics = metrics::of_training(self.program.results(), &paired);
         let model = self.program.fingerprint(&frozen_arguments(&self.program, &self.weights)?);
-        let batch_size = batches::batch_size(&matcher, self.batch_size)?;
+        let dataset = Dataset::new(
+            (&matcher, files),
+            shards,
+            BatchSize::Required(self.batch_size),
+            self.cast,
+        )?;
+
+        // A plan is fitted into what the limit leaves, so all that comes after it is counted first.
+        let [all, trained] = layouts(&matcher);
+        let writing = checkpoint::working_bytes(&all, &trained, &self.recipe);
+        let beside = self.recipe.state_bytes(&trained)
+            + self.snapshots.map_or(0, |count| Publisher::bytes_for(&all, count))
+            + Variables::most_bytes(&matcher)
+            + dataset.table_bytes(files)
+            + dataset.shard_bytes()
+            + metrics::table_bytes(&metrics)
+            + writing;
+        let start = |binder: Binder<'static>| {
+            let binder = binder.backend(self.backend).fit(self.fit).leave_room_for(beside);
+            deadline.iter().fold(binder, Binder::deadline)
+        };
+        let training = evaluation::Training {
+            program: &self.program,
+            matcher: &matcher,
+            weights: &self.weights,
+            inputs: &self.inputs,
+            metrics: &metrics,
+            rng: self.rng.as_deref(),
+            batch_size: self.batch_size.unwrap_or(dataset.batch_size),
+            cast: self.cast,
+            deadline: deadline.as_ref(),
+        };
+        let mut evaluation = self.evaluation.bind(&training, &start)?;
+        left_over.extend(evaluation.iter_mut().flat_map(|bound| bound.left_over.drain(..)));
+        let notes = left_over.iter().map(|place| size_of_val(place) + place.len()).sum::<usize>();
 
         // The binder gets the last handles, so that it frees each weight as it packs it.
         let result_count = self.program.results().len();
-        let mut binder = self.program.into_binder().backend(self.backend);
+        let mut binder = start(self.program.into_binder()).memory_budget(self.memory_budget);
+        binder =
+            binder.leave_room_for(notes + evaluation.as_ref().map_or(0, |bound| bound.bytes()));
         binder = self.weights.into_iter().fold(binder, Binder::weights);
-        binder = deadline.iter().fold(binder, Binder::deadline);
         binder = self.inputs.iter().fold(binder, |binder, (key, shape)| binder.shape(key, shape));
-        binder = give_batch_shapes(matcher.give_shapes(binder), &matcher, batch_size);
-        let mut executor = discard_unpaired(binder, result_count, &paired).bind()?;
-        let rng = self.rng.map(|key| key_argument(&executor, &key)).transpose()?;
-        let variables = Variables::load(&mut matcher, &paired, &mut executor)?;
+        binder = dataset.give_shapes(matcher.give_shapes(binder));
+        // What is not read, such as a frozen weight's gradient, is not computed. The first is the loss.
+        let read =
+            paired.iter().flatten().copied().chain(metrics.iter().map(|metric| metric.result));
+        let mut executor = keep_only(binder, result_count, read.chain([0])).bind()?;
+        let rng = self.rng.map(|key| executor.arguments().index_of(&key)).transpose()?;
+        rng.map_or(Ok(()), |index| random::check_key(&executor.arguments()[index]))?;
 
         let (ledger, pool) = (runtime.ledger(), runtime.0.pool.clone());
-        let layout = variables.trained(&executor).collect();
-        let optimizer = Optimizer::new_in(self.recipe, &layout, ledger, Some(pool))?;
+        let variables = Variables::load(&mut matcher, &paired, &mut executor, ledger)?;
+        let optimizer = Optimizer::new_in(self.recipe, &trained, ledger, Some(pool))?;
         let layout = variables.named(&executor).map(|(key, ty, _)| (key, ty.clone())).collect();
         let publisher = self.snapshots.map(|count| Publisher::new_in(&layout, count, ledger));
         let publisher = publisher.transpose()?;
-        let tables = variables.table_bytes()
-            + left_over.iter().map(|place| size_of_val(place) + place.len()).sum::<usize>()
-            + checkpoint::working_bytes(&variables, &executor, &optimizer);
+        let tables = variables.table_bytes() + metrics::table_bytes(&metrics) + notes + writing;
         let reservation = ledger.reserve(Owner::Optimizer, tables)?;
-        // Last, since it decides by the memory that is left whether to hold the data.
-        let batches =
-            Batches::new(&runtime, matcher, &executor, self.order, self.data_budget, watch)?;
 
+        // Data comes last, since the memory that is left decides whether it is held.
+        let counted = executor.bound_bytes()
+            + beside
+            + notes
+            + evaluation.as_ref().map_or(0, |bound| bound.bytes());
+        let sets = 1 + usize::from(evaluation.is_some());
+        let data_budget =
+            self.data_budget.min(self.memory_budget.saturating_sub(counted) / (2 * sets));
+        let batches =
+            Batches::new(&runtime, (matcher, dataset), &executor, self.order, data_budget, watch)?;
         let identity = Identity::new(model, &optimizer, &batches, rng.map(|_| self.order.seed));
-        let progress = Progress::default();
-        let mut state = TrainingState { executor, variables, optimizer, batches, progress };
+        let mut state = TrainingState {
+            executor,
+            variables,
+            optimizer,
+            batches,
+            progress: Progress::default(),
+        };
+        let evaluator = evaluation
+            .map(|bound| bound.finish(&state, &runtime, data_budget, watch))
+            .transpose()?;
         if let Some(file) = self.checkpoint {
             checkpoint::restore(&mut state, &identity, file, watch)?;
         }
         let mut trainer = Trainer {
             state,
             identity,
-            rng: rng.map(|argument| (argument, self.order.seed)),
+            rng,
+            seed: self.order.seed,
+            metrics,
+            evaluator,
+            evaluated: None,
+            timeout: None,
             max_skips_in_a_row: self.max_skips_in_a_row,
             subnormals: runtime.subnormals(),
             publisher,
             left_over: left_over.into(),
             reservation,
         };
+        let (bound, budget) = (trainer.bound_bytes(), self.memory_budget);
+        if bound > budget {
+            return Err(Error::over_limit(format!(
+                "training needs {bound} bytes, over its budget of {budget}"
+            )));
+        }
         trainer.publish()?;
         Ok(trainer)
     }
@@ -284,33 +393,12 @@ impl TrainerBuilder {
     }
 }
 
-fn give_batch_shapes<'a>(mut binder: Binder<'a>, matcher: &Matcher, size: usize) -> Binder<'a> {
-    for (tensor, port) in matcher.with_role(Role::Data) {
-        let mut shape = Dims::from_slice(matcher.tensors()[tensor].ty.shape());
-        shape[0] = size;
-        binder = binder.shape(port.name(), shape);
-    }
-    binder
-}
-
-/// Drops the results that training does not read, such as metrics and frozen weights' gradients.
-fn discard_unpaired<'a>(
-    binder: Binder<'a>,
-    results: usize,
-    paired: &[Option<usize>],
-) -> Binder<'a> {
-    let mut is_read = vec![false; results];
-    paired.iter().flatten().for_each(|&result| is_read[result] = true);
-    // The first is the loss.
-    (1..results).filter(|&result| !is_read[result]).fold(binder, Binder::discard)
-}
-
-fn key_argument(executor: &Executor<'_>, key: &str) -> Result<usize> {
-    let index = executor.arguments().index_of(key)?;
-    let port = &executor.arguments()[index];
-    if port.ty().dtype() != DType::U32 || !matches!(port.ty().shape().last(), Some(2 | 4)) {
-        let (name, ty) = (port.name(), port.ty());
-        return Err(Error::invalid(format!("`{name}` is {ty}, but a raw key is u32[2] or u32[4]")));
-    }
-    Ok(index)
+/// The parameters with the state, and the parameters as the optimizer sees them.
+fn layouts(matcher: &Matcher) -> [Layout; 2] {
+    let all = matcher.tensors().iter().filter(|tensor| tensor.role != Role::Data);
+    let params = matcher.with_role(Role::Param).into_iter().map(|(at, _)| &matcher.tensors()[at]);
+    [
+        all.map(|tensor| (&*tensor.key, tensor.ty.clone())).collect(),
+        params.map(|tensor| (&*tensor.key, masters::optimized_type(&tensor.ty))).collect(),
+    ]
 }

@@ -10,15 +10,13 @@ use std::path::Path;
 use std::str::FromStr;
 
 use plimsoll_decode::Fingerprint;
-use plimsoll_optim::Optimizer;
+use plimsoll_optim::{Chain, Layout, Optimizer};
 use plimsoll_tensor::files::{AtomicFile, Format, TensorFile};
-use plimsoll_tensor::{Error, Result, TensorType, Watch};
+use plimsoll_tensor::{Error, Result, Tensor, TensorType, Watch};
 
 use super::batches::Batches;
 use super::checksum::{self, TensorChecksum};
 use super::state::{Progress, TrainingState};
-use super::variables::Variables;
-use crate::executor::Executor;
 
 const FORMAT: &str = "plimsoll-checkpoint";
 const VERSION: u32 = 2;
@@ -71,27 +69,41 @@ pub(super) fn is_optimizer_state(file: &TensorFile, key: &str) -> bool {
     file.metadata("format") == Some(FORMAT) && key.starts_with(OPTIMIZER_PREFIX)
 }
 
-/// The most heap that [`save`] takes.
-pub(super) fn working_bytes(
-    variables: &Variables,
-    executor: &Executor<'_>,
-    optimizer: &Optimizer,
-) -> usize {
-    let own = variables.named(executor).map(|(key, ty, _)| key.len() + 8 * ty.rank());
-    let others = optimizer.state().map(|(key, tensor)| key.len() + 8 * tensor.ty().rank());
-    let each = own.chain(others).map(|text| BYTES_PER_TENSOR + BYTES_PER_KEY_BYTE * text);
-    BYTES_PER_FILE + each.sum::<usize>()
+/// The most heap that [`save`] takes for `tensors`, of which the optimizer has state for `trained`.
+pub(super) fn working_bytes(tensors: &Layout, trained: &Layout, chain: &Chain) -> usize {
+    /// What the optimizer's keys have before the parameter's, such as `optimizer.0.mu.`.
+    const PREFIX_BYTES: usize = 32;
+    let each = |layout: &Layout, prefix: usize| -> usize {
+        let texts = layout.iter().map(|(key, ty)| prefix + key.len() + 8 * ty.rank());
+        texts.map(|text| BYTES_PER_TENSOR + BYTES_PER_KEY_BYTE * text).sum()
+    };
+    let has_masters = tensors.iter().any(|(_, ty)| ty.dtype().is_narrow_float());
+    let copies = chain.state_tensors() + usize::from(has_masters);
+    BYTES_PER_FILE + each(tensors, 0) + copies * each(trained, PREFIX_BYTES)
+}
+
+/// What is saved beside the parameters and the state, under its keys.
+fn optimizer_state(training: &TrainingState) -> impl Iterator<Item = (String, &Tensor)> {
+    let masters = training.variables.masters().map(|(key, master)| (master_key(key), master));
+    training.optimizer.state().map(|(key, tensor)| (prefixed(&key), tensor)).chain(masters)
 }
 
 pub(super) fn save(training: &TrainingState, identity: &Identity, path: &Path) -> Result<()> {
-    let state: Vec<_> =
-        training.optimizer.state().map(|(key, tensor)| (prefixed(&key), tensor)).collect();
+    let state: Vec<_> = optimizer_state(training).collect();
     let state = state.iter().map(|(key, tensor)| (key.as_str(), tensor.ty(), tensor.bytes()));
     let tensors: Vec<_> = training.tensors().chain(state).collect();
     let mut checksum = TensorChecksum::of_format(VERSION);
     tensors.iter().for_each(|(_, _, bytes)| checksum.add(bytes));
 
-    let Progress { steps, skipped, first_loss, last_loss, skips_in_a_row } = training.progress;
+    let Progress {
+        steps,
+        skipped,
+        first_loss,
+        last_loss,
+        skips_in_a_row,
+        best_step,
+        best_eval_loss,
+    } = training.progress;
     let loss = |loss: Option<f64>| loss.map_or("none".into(), |loss| format!("{loss:e}"));
     let facts = [
         ("version", VERSION.to_string()),
@@ -104,9 +116,13 @@ pub(super) fn save(training: &TrainingState, identity: &Identity, path: &Path) -
         ("data_position", data_position(training, steps)),
         ("model_scheme", Fingerprint::SCHEME.to_string()),
     ];
+    let best = best_step
+        .map(|step| [("best_step", step.to_string()), ("best_eval_loss", loss(best_eval_loss))]);
     let mut metadata = vec![("format", FORMAT), ("written_by", WRITER), ("model", &identity.model)];
     metadata.extend(identity.settings().map(|(key, _, value)| (key, value)));
-    metadata.extend(facts.iter().map(|(key, value)| (*key, value.as_str())));
+    metadata.extend(
+        facts.iter().chain(best.iter().flatten()).map(|(key, value)| (*key, value.as_str())),
+    );
     let metadata_checksum = checksum::of_metadata(&mut metadata);
     metadata.push((METADATA_CHECKSUM, &metadata_checksum));
     AtomicFile::with_tensors_as(Format::Safetensors, path, &tensors, &metadata)?.commit()
@@ -132,6 +148,10 @@ pub(super) fn restore(
     };
     training.variables.fill(&mut training.executor, &mut read)?;
     training.optimizer.state_mut().try_for_each(|(key, bytes)| read(&prefixed(&key), bytes))?;
+    training
+        .variables
+        .masters_mut()
+        .try_for_each(|(key, master)| read(&master_key(key), master.bytes_mut()))?;
     if file.metadata("checksum").is_some_and(|stated| stated != checksum.to_string()) {
         return Err(
             Error::invalid("it is damaged: its tensors do not match its checksum").at(place)
@@ -191,12 +211,10 @@ fn check_run(
             )));
         }
     }
-    training
-        .optimizer
-        .state()
-        .try_for_each(|(key, tensor)| check_tensor(file, &prefixed(&key), tensor.ty()))?;
+    optimizer_state(training)
+        .try_for_each(|(key, tensor)| check_tensor(file, &key, tensor.ty()))?;
     let (stated, own) =
-        (file.entries().len(), training.tensors().count() + training.optimizer.state().count());
+        (file.entries().len(), training.tensors().count() + optimizer_state(training).count());
     if stated != own {
         return Err(another_model(Error::invalid(format!("it has {stated} tensors, not {own}"))));
     }
@@ -223,6 +241,11 @@ fn progress(training: &TrainingState, file: &TensorFile) -> Result<Progress> {
         skips_in_a_row: count("skips_in_a_row")?,
         first_loss: loss("first_loss")?,
         last_loss: loss("last_loss")?,
+        best_step: file.metadata("best_step").map(|_| count("best_step")).transpose()?,
+        best_eval_loss: file
+            .metadata("best_step")
+            .map(|_| fact(file, "best_eval_loss"))
+            .transpose()?,
     };
     // Format 1 has no checksum of these, but they must at least agree with each other. Without a
     // checksum of the tensors either, the file was edited on purpose and is taken at its word.
@@ -252,4 +275,8 @@ fn damaged(key: &str) -> Error {
 
 fn prefixed(key: &str) -> String {
     [OPTIMIZER_PREFIX, key].concat()
+}
+
+fn master_key(key: &str) -> String {
+    [OPTIMIZER_PREFIX, "master.", key].concat()
 }

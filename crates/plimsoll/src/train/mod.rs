@@ -6,9 +6,11 @@
 //! |---|---|
 //! | `builder` | takes the settings, checks them, and makes the rest |
 //! | `trainer` | the public type, and one step |
+//! | `evaluation` | the loss on held-out data, by a second executor that borrows the parameters |
 //! | `checkpoint`, `checksum` | save a `TrainingState`, and restore it |
 //! | `state` | all that a step changes |
 //! | `variables`, `batches` | the parameters and model state; each step's examples |
+//! | `masters`, `shards`, `metrics` | f32 copies of narrow parameters; data in several files; scalar results |
 //! | `pairing` | which result is each parameter's gradient |
 //! | `random` | shuffles and random keys |
 
@@ -16,8 +18,12 @@ mod batches;
 mod builder;
 mod checkpoint;
 mod checksum;
+mod evaluation;
+mod masters;
+mod metrics;
 mod pairing;
 mod random;
+mod shards;
 mod state;
 mod trainer;
 mod variables;

@@ -2,6 +2,10 @@
 
 use std::array;
 
+use plimsoll_tensor::{DType, Error, Result};
+
+use crate::signature::Port;
+
 /// Four rounds would do for a cipher with wide halves. Ours may have three bits, and need more.
 const ROUNDS: usize = 8;
 
@@ -47,6 +51,15 @@ impl Permutation {
             }
         }
     }
+}
+
+/// Refuses an argument that cannot take a raw key.
+pub(super) fn check_key(port: &Port) -> Result<()> {
+    let (name, ty) = (port.name(), port.ty());
+    if ty.dtype() != DType::U32 || !matches!(ty.shape().last(), Some(2 | 4)) {
+        return Err(Error::invalid(format!("`{name}` is {ty}, but a raw key is u32[2] or u32[4]")));
+    }
+    Ok(())
 }
 
 /// The first two words are `jax.random.fold_in(jax.random.PRNGKey(seed), step)`. A longer key, or

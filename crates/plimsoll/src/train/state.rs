@@ -36,5 +36,9 @@ pub struct Progress {
     pub first_loss: Option<f64>,
     /// The loss of the last step that was not skipped.
     pub last_loss: Option<f64>,
+    /// The step whose parameters were last [saved as the best](crate::Trainer::save_if_best).
+    pub best_step: Option<u64>,
+    /// Their loss on the held-out data.
+    pub best_eval_loss: Option<f64>,
     pub(super) skips_in_a_row: u64,
 }

@@ -9,6 +9,8 @@ use plimsoll_tensor::files::{self, Named};
 use plimsoll_tensor::{Element, Error, Reservation, Result};
 
 use super::checkpoint::{self, Identity};
+use super::evaluation::Evaluator;
+use super::metrics::{self, Metric};
 use super::random;
 use super::state::{Progress, TrainingState};
 
@@ -35,8 +37,14 @@ use super::state::{Progress, TrainingState};
 pub struct Trainer {
     pub(super) state: TrainingState,
     pub(super) identity: Identity,
-    /// The argument that takes a random key, and the seed.
-    pub(super) rng: Option<(usize, u64)>,
+    /// The argument that takes a random key.
+    pub(super) rng: Option<usize>,
+    pub(super) seed: u64,
+    pub(super) metrics: Box<[Metric]>,
+    pub(super) evaluator: Option<Evaluator>,
+    /// The step after which the evaluator last ran to its end.
+    pub(super) evaluated: Option<u64>,
+    pub(super) timeout: Option<Duration>,
     pub(super) max_skips_in_a_row: u64,
     pub(super) subnormals: Subnormals,
     pub(super) publisher: Option<Publisher>,
@@ -62,8 +70,8 @@ impl Trainer {
     fn try_step(&mut self) -> Result<f64> {
         let TrainingState { executor, batches, progress, .. } = &mut self.state;
         batches.fill(progress.steps, executor)?;
-        if let Some((argument, seed)) = self.rng {
-            random::fill_key(executor.argument_mut(argument)?, seed, progress.steps);
+        if let Some(argument) = self.rng {
+            random::fill_key(executor.argument_mut(argument)?, self.seed, progress.steps);
         }
         // The run only writes results, so stopping it anywhere loses nothing. It sets the
         // floating-point mode itself, since a custom call must get the caller's.
@@ -79,6 +87,7 @@ impl Trainer {
         let is_good = loss.is_finite()
             && optimizer.step_if_finite(&mut variables.leaves(executor))? != Outcome::Skipped;
         if is_good {
+            variables.round_masters(executor)?;
             variables.replace_state(executor);
             progress.first_loss.get_or_insert(loss);
             (progress.last_loss, progress.skips_in_a_row) = (Some(loss), 0);
@@ -93,16 +102,72 @@ impl Trainer {
             }));
         }
         progress.steps += 1;
+        for Metric { result, value, .. } in &mut self.metrics {
+            *value = metrics::read(
+                executor.results()[*result].ty().dtype(),
+                executor.inner.result(*result),
+            );
+        }
         Ok(loss)
     }
 
-    /// Stops any later step whose run of the program takes longer than this, with a
+    /// The name and the value, in the last step, of each scalar auxiliary result that replaces no
+    /// state. `result[0][1]['accuracy']` is `accuracy`. Before the first step each is NaN.
+    pub fn metrics(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
+        metrics::named(&self.metrics)
+    }
+
+    /// The mean loss over the whole batches of the [held-out data](crate::TrainerBuilder::eval_data),
+    /// with the parameters and the state as they are now. It allocates nothing, and changes nothing
+    /// of the training.
+    ///
+    /// # Errors
+    /// If there is no such data, if reading it or a run fails, or if it is cancelled.
+    pub fn evaluate(&mut self) -> Result<f64> {
+        let steps = self.state.progress.steps;
+        let evaluator = self
+            .evaluator
+            .as_mut()
+            .ok_or_else(|| Error::invalid("there is no data to evaluate on"))?;
+        let loss = evaluator.run(&self.state, self.seed, self.timeout);
+        let loss = loss.map_err(|error| error.at(format_args!("evaluating after step {steps}")))?;
+        self.evaluated = Some(steps);
+        Ok(loss)
+    }
+
+    /// As [`metrics`](Self::metrics), for the means of the last [evaluation](Self::evaluate).
+    pub fn eval_metrics(&self) -> impl ExactSizeIterator<Item = (&str, f64)> {
+        metrics::named(self.evaluator.as_ref().map_or(&[], Evaluator::metrics))
+    }
+
+    /// [Saves](Self::save) the parameters if their held-out loss is the lowest that this has saved, or
+    /// if there is no file at `path` yet. It says whether it did. It evaluates them first, unless
+    /// that is done. A checkpoint remembers [the lowest loss](Progress::best_eval_loss).
+    pub fn save_if_best(&mut self, path: impl AsRef<Path>) -> Result<bool> {
+        let loss = match &self.evaluator {
+            Some(evaluator) if self.evaluated == Some(self.state.progress.steps) => {
+                evaluator.loss()
+            }
+            _ => self.evaluate()?,
+        };
+        let best = self.state.progress.best_eval_loss.filter(|_| path.as_ref().exists());
+        if !loss.is_finite() || best.is_some_and(|best| best <= loss) {
+            return Ok(false);
+        }
+        self.save(path)?;
+        let progress = &mut self.state.progress;
+        (progress.best_step, progress.best_eval_loss) = (Some(progress.steps), Some(loss));
+        Ok(true)
+    }
+
+    /// Stops any later step whose run of the program takes longer than this, and any such evaluation, with a
     /// [`Cancelled`](crate::ErrorKind::Cancelled) error. An update that has begun is finished.
     pub fn set_timeout(&mut self, timeout: Option<Duration>) {
+        self.timeout = timeout;
         self.state.executor.set_timeout(timeout);
     }
 
-    /// A handle with which another thread can stop a step.
+    /// A handle with which another thread can stop a step or an evaluation.
     pub fn canceller(&self) -> Canceller {
         self.state.executor.canceller()
     }
@@ -118,10 +183,11 @@ impl Trainer {
     }
 
     /// The most bytes that it holds, while saving too: its executor, the optimizer's state, the
-    /// data held and the snapshots.
+    /// data held, the snapshots and all that evaluation takes.
     pub fn bound_bytes(&self) -> usize {
         self.state.executor.bound_bytes()
-            + self.state.variables.unused_bytes()
+            + self.state.variables.own_bytes()
+            + self.evaluator.as_ref().map_or(0, Evaluator::bytes)
             + self.state.optimizer.bytes()
             + self.state.batches.bytes()
             + self.publisher.as_ref().map_or(0, Publisher::bytes)

@@ -3,8 +3,9 @@
 use get_size2::GetSize;
 use plimsoll_optim::{Leaf, Leaves};
 use plimsoll_tensor::files::Named;
-use plimsoll_tensor::{Buffer, DType, Error, Result, Tensor, TensorType};
+use plimsoll_tensor::{Buffer, DType, Error, Ledger, Owner, Result, Tensor};
 
+use super::masters;
 use crate::executor::{Executor, view, view_mut};
 use crate::matching::{Matched, Matcher, Role};
 
@@ -13,6 +14,8 @@ pub(super) struct Variables {
     params: Vec<Variable>,
     state: Vec<Variable>,
     unused: Vec<Unused>,
+    /// Room for the largest narrow gradient as `f32`, which is how the optimizer takes it.
+    widened: Option<Tensor>,
 }
 
 /// A tensor that lives in the executor, with its gradient or its replacement.
@@ -21,6 +24,8 @@ struct Variable {
     key: Box<str>,
     argument: usize,
     result: usize,
+    /// For a narrow parameter, its [master copy](masters).
+    master: Option<Tensor>,
 }
 
 /// A tensor that the program never reads, and that is saved with the rest.
@@ -37,8 +42,10 @@ impl Variables {
         matcher: &mut Matcher,
         paired: &[Option<usize>],
         executor: &mut Executor<'_>,
+        ledger: &Ledger,
     ) -> Result<Self> {
-        let mut this = Self { params: Vec::new(), state: Vec::new(), unused: Vec::new() };
+        let mut this =
+            Self { params: Vec::new(), state: Vec::new(), unused: Vec::new(), widened: None };
         let all = matcher.tensors();
         // A checkpoint's checksum follows this order, so it may depend on nothing but the keys.
         let mut order: Vec<_> = (0..all.len()).filter(|&at| all[at].role != Role::Data).collect();
@@ -53,7 +60,20 @@ impl Variables {
                 let argument = executor.arguments().index_of(port.name())?;
                 matcher.read_into(tensor, executor.argument_bytes_mut(argument)?)?;
                 let list = if role == Role::Param { &mut this.params } else { &mut this.state };
-                list.push(Variable { key, argument, result });
+                let (ty, mut master) = (executor.arguments()[argument].ty(), None);
+                if role == Role::Param && ty.dtype().is_narrow_float() {
+                    let wide = master.insert(Tensor::zeroed(
+                        masters::optimized_type(ty),
+                        ledger,
+                        Owner::Optimizer,
+                    )?);
+                    masters::widen(
+                        ty.dtype(),
+                        executor.inner.argument(argument),
+                        wide.as_mut_slice()?,
+                    );
+                }
+                list.push(Variable { key, argument, result, master });
             } else {
                 this.unused.push(Unused {
                     key,
@@ -62,15 +82,51 @@ impl Variables {
                 });
             }
         }
+        let largest = this.masters().map(|(_, master)| master.ty()).max_by_key(|ty| ty.elements());
+        this.widened =
+            largest.map(|ty| Tensor::zeroed(ty.clone(), ledger, Owner::Optimizer)).transpose()?;
         Ok(this)
     }
 
-    /// The key and the type of each parameter.
-    pub(super) fn trained<'a>(
-        &'a self,
-        executor: &'a Executor<'_>,
-    ) -> impl Iterator<Item = (&'a str, TensorType)> {
-        self.named(executor).take(self.params.len()).map(|(key, ty, _)| (key, ty.clone()))
+    /// The most that [`load`](Self::load) keeps for these tensors, beside the executor.
+    pub(super) fn most_bytes(matcher: &Matcher) -> usize {
+        let tensors = || matcher.tensors().iter().filter(|tensor| tensor.role != Role::Data);
+        let narrow = tensors().filter(|it| {
+            it.role == Role::Param && it.argument.is_some() && it.ty.dtype().is_narrow_float()
+        });
+        let masters = Vec::from_iter(
+            narrow.map(|it| Buffer::footprint(masters::optimized_type(&it.ty).bytes())),
+        );
+        let each = tensors().map(|Matched { key, ty, argument, .. }| {
+            let own = if argument.is_none() { Buffer::footprint(ty.bytes()) } else { 0 };
+            // A list has room for at least four, and may be half empty.
+            own + key.len() + 2 * ty.get_heap_size() + 4 * size_of::<Variable>()
+        });
+        each.chain(masters.iter().max().copied()).chain(masters.iter().copied()).sum()
+    }
+
+    /// The key and the master copy of each narrow parameter.
+    pub(super) fn masters(&self) -> impl Iterator<Item = (&str, &Tensor)> {
+        self.params.iter().filter_map(|param| Some((&*param.key, param.master.as_ref()?)))
+    }
+
+    pub(super) fn masters_mut(&mut self) -> impl Iterator<Item = (&str, &mut Tensor)> {
+        self.params.iter_mut().filter_map(|param| Some((&*param.key, param.master.as_mut()?)))
+    }
+
+    /// Gives the program each narrow parameter's master copy, rounded.
+    pub(super) fn round_masters(&mut self, executor: &mut Executor<'_>) -> Result<()> {
+        for Variable { argument, master, .. } in &mut self.params {
+            if let Some(master) = master {
+                let dtype = executor.arguments()[*argument].ty().dtype();
+                masters::round(
+                    dtype,
+                    master.as_mut_slice()?,
+                    executor.argument_bytes_mut(*argument)?,
+                );
+            }
+        }
+        Ok(())
     }
 
     /// Every tensor, the parameters first.
@@ -111,8 +167,8 @@ impl Variables {
         found.map(|param| &*param.key)
     }
 
-    pub(super) fn leaves<'a>(&'a self, executor: &'a mut Executor<'static>) -> impl Leaves {
-        Gradients { params: &self.params, executor }
+    pub(super) fn leaves<'a>(&'a mut self, executor: &'a mut Executor<'static>) -> impl Leaves {
+        Gradients { params: &mut self.params, widened: &mut self.widened, executor }
     }
 
     /// Copies each tensor of state from its result. The executor could replace it in place, but
@@ -129,17 +185,23 @@ impl Variables {
         }
     }
 
-    pub(super) fn unused_bytes(&self) -> usize {
-        self.unused.iter().map(|unused| Buffer::footprint(unused.tensor.bytes().len())).sum()
+    /// The bytes of the tensors that are not in the executor.
+    pub(super) fn own_bytes(&self) -> usize {
+        self.own_tensors().map(|tensor| Buffer::footprint(tensor.bytes().len())).sum()
+    }
+
+    fn own_tensors(&self) -> impl Iterator<Item = &Tensor> {
+        let unused = self.unused.iter().map(|unused| &unused.tensor);
+        unused.chain(self.masters().map(|(_, master)| master)).chain(&self.widened)
     }
 
     pub(super) fn table_bytes(&self) -> usize {
         let variable = self.params.iter().chain(&self.state).map(|variable| variable.key.len());
-        let unused =
-            self.unused.iter().map(|unused| unused.key.len() + unused.tensor.ty().get_heap_size());
+        let unused = self.unused.iter().map(|unused| unused.key.len());
+        let shapes = self.own_tensors().map(|tensor| tensor.ty().get_heap_size());
         (self.params.capacity() + self.state.capacity()) * size_of::<Variable>()
             + self.unused.capacity() * size_of::<Unused>()
-            + variable.chain(unused).sum::<usize>()
+            + variable.chain(unused).chain(shapes).sum::<usize>()
     }
 }
 
@@ -164,7 +226,8 @@ fn pair<'a>(executor: &'a mut Executor<'_>, variable: &Variable) -> (&'a mut [u8
 
 /// The parameters and their gradients, lent to the optimizer one pair at a time.
 struct Gradients<'a> {
-    params: &'a [Variable],
+    params: &'a mut [Variable],
+    widened: &'a mut Option<Tensor>,
     executor: &'a mut Executor<'static>,
 }
 
@@ -174,9 +237,14 @@ impl Leaves for Gradients<'_> {
     }
 
     fn leaf(&mut self, index: usize) -> Result<Leaf<'_>> {
-        let param = &self.params[index];
+        let param = &mut self.params[index];
         let dtype = self.executor.results()[param.result].ty().dtype();
         let (params, gradients) = pair(self.executor, param);
+        if let Some((master, widened)) = param.master.as_mut().zip(self.widened.as_mut()) {
+            let widened = &mut widened.as_mut_slice()?[..master.ty().elements()];
+            masters::widen(dtype, gradients, widened);
+            return Ok(Leaf::new::<f32>(master.as_mut_slice()?, widened));
+        }
         match dtype {
             DType::F32 => Ok(Leaf::new::<f32>(view_mut(params), view(gradients))),
             DType::F64 => Ok(Leaf::new::<f64>(view_mut(params), view(gradients))),

@@ -46,9 +46,9 @@ fn check_kinds(loss: Option<&Port>, params: &[(usize, &Port)]) -> Result<()> {
     }
     for (_, port) in params {
         let (name, ty) = (port.name(), port.ty());
-        if !matches!(ty.dtype(), DType::F32 | DType::F64) {
+        if !matches!(ty.dtype(), DType::F16 | DType::BF16 | DType::F32 | DType::F64) {
             let message = format!(
-                "`{name}` is {ty}, but only f32 and f64 can be trained; freeze it as a weight"
+                "`{name}` is {ty}, but only f16, bf16, f32 and f64 can be trained; freeze it as a weight"
             );
             return Err(Error::unsupported(message));
         }
