@@ -79,7 +79,7 @@ impl History {
         if self.steps == self.stride * POINTS as u64 {
             for points in &mut self.series {
                 (0..POINTS / 2).for_each(|index| {
-                    points[index] = points[2 * index].merge(points[2 * index + 1])
+                    points[index] = points[2 * index].merge(points[2 * index + 1]);
                 });
                 points[POINTS / 2..].fill(Point::default());
             }
