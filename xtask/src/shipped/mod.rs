@@ -19,8 +19,9 @@ use syn::{Attribute, Block, Signature};
 use self::cfg::Configuration;
 use crate::workspace::Workspace;
 
-/// The published crates that are not the runtime: a tool for tests, and a process that soon ends.
-const NOT_LIBRARIES: [&str; 2] = ["gauge", "cli"];
+/// The published crates that are not the runtime: a tool for tests, a process that soon ends, and
+/// what runs only inside Python, whose own tests watch its memory.
+const NOT_LIBRARIES: [&str; 3] = ["gauge", "cli", "python"];
 const FORMATTING_TRAITS: [&str; 2] = ["Debug", "Display"];
 
 #[derive(Debug)]

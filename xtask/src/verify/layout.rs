@@ -23,6 +23,8 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("optim", &["tensor"]),
     ("plimsoll", &["cache", "decode", "compact", "exec", "optim"]),
     ("cli", &["plimsoll"]),
+    ("pjrt", &["plimsoll"]),
+    ("python", &["pjrt", "cli"]),
 ];
 
 /// The groups of top-level modules that may import each other in a circle. Any other circle is a

@@ -16,8 +16,13 @@ use crate::workspace::{BENCH_PACKAGE, FUZZ_MANIFEST, Package};
 const FUZZ_TIME: Duration = Duration::from_secs(5);
 /// These take a millisecond for every few bytes of input. In so short a run they are held to this
 /// many bytes, since a thousand small programs show more than a hundred large ones.
-const SHORT_INPUTS: [(&str, usize); 4] =
-    [("compact_cycles", 16), ("decode_mutants", 32), ("exec_programs", 24), ("exec_runtime", 20)];
+const SHORT_INPUTS: [(&str, usize); 5] = [
+    ("pjrt_calls", 32),
+    ("compact_cycles", 16),
+    ("decode_mutants", 32),
+    ("exec_programs", 24),
+    ("exec_runtime", 20),
+];
 
 impl<'a> Run<'a> {
     pub(super) fn stage(&mut self, stage: Stage) -> Result<()> {

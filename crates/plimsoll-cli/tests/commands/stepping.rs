@@ -78,7 +78,8 @@ fn batches_give_the_results_of_one_large_batch() {
     sandbox.report(&format!("{AFFINE} --inputs x.npy -o whole.npz"));
     let whole = sandbox.read::<f32>("whole.npz", "result['y']");
     let outputs = [("y.npy", "y"), ("y.npz", "result['y']"), ("y.safetensors", "result['y']")];
-    for (size, (output, key)) in [1, 5, 22, 23, 1_u64 << 40].into_iter().zip(outputs.iter().cycle()) {
+    for (size, (output, key)) in [1, 5, 22, 23, 1_u64 << 40].into_iter().zip(outputs.iter().cycle())
+    {
         let options = format!("--batch-size {size} --discard sum --repeat 2 --profile -o {output}");
         let report = sandbox.report(&format!("{AFFINE} --inputs x.npy {options}"));
         assert_eq!(sandbox.read::<f32>(output, key), whole, "{options}");
