@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use plimsoll::files::{self, PiecewiseFile};
 use plimsoll::{
-    Binder, CallContext, CallSite, CustomCall, DType, Executor, MIB, Matcher, PreparedCall,
+    Binder, CallContext, CallSite, CustomCall, DType, Executor, Matcher, PreparedCall,
     Program, Result, Role, Runtime, State, TensorType, Weights,
 };
 use plimsoll_gauge::{Gauge, Report, live_bytes};
@@ -119,7 +119,7 @@ struct Tabulated {
 
 impl CustomCall for Tabulated {
     fn prepare(&self, _: &CallSite) -> Result<Option<Box<dyn PreparedCall>>> {
-        Ok(Some(Box::new(Self { table: vec![1; 64 << 10], ..*self })))
+        Ok(Some(Box::new(Self { table: vec![1; 16 << 10], ..*self })))
     }
 }
 
@@ -141,16 +141,17 @@ impl PreparedCall for Tabulated {
 }
 
 fn prepared_calls(name: &str, is_honest: bool) -> Report {
+    const BUDGET: usize = 128 << 10;
     const TEXT: &str = "func.func @main(%x: tensor<?xui8>) -> tensor<1xui8> {
         %y = stablehlo.custom_call @table(%x) : (tensor<?xui8>) -> tensor<1xui8>
         return %y : tensor<1xui8>
     }";
     let set_up = || {
         let call = Tabulated { table: Vec::new(), is_honest };
-        let runtime = Runtime::builder().threads(1).cache_budget(MIB).custom_call("table", call);
+        let runtime = Runtime::builder().threads(1).cache_budget(BUDGET).custom_call("table", call);
         runtime.build().unwrap().load_from("table", TEXT.as_bytes()).unwrap()
     };
-    let gauge = Gauge::new(name).cycles(100).plateau_under(MIB + (32 << 10));
+    let gauge = Gauge::new(name).cycles(100).plateau_under(BUDGET + (32 << 10));
     gauge.run(set_up, |program, cycle| {
         let x = &[0_u8; 1000][..=cycle];
         program.binder().shape(0, [x.len()]).borrow_argument(0, x).bind().unwrap().run().unwrap();
