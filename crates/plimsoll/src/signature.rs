@@ -312,7 +312,15 @@ mod sealed {
 
 /// The parts of a name or a key, whichever way it separates them.
 pub(crate) fn path(name: &str) -> impl Iterator<Item = &str> + Clone {
-    name.split(['[', ']', '\'', '"', '.', '/']).filter(|part| !part.is_empty())
+    // Every lookup goes through here, and searching bytes is faster than decoding characters.
+    let is_mark = |byte: u8| matches!(byte, b'[' | b']' | b'\'' | b'"' | b'.' | b'/');
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        let from = &rest[rest.bytes().position(|byte| !is_mark(byte))?..];
+        let part;
+        (part, rest) = from.split_at(from.bytes().position(is_mark).unwrap_or(from.len()));
+        Some(part)
+    })
 }
 
 fn hash_path<'a>(parts: impl Iterator<Item = &'a str>) -> u32 {

@@ -103,6 +103,12 @@ fn each_mistake_in_a_loan_names_its_place() {
     refuses(executor.lend().state(&mut state).argument_mut("angle", &mut two).run(), "lent twice");
     executor.lend().state(&mut state).result("energy", &mut two).run().unwrap();
     assert_eq!(two, [-1., -1.]);
+
+    // The wrong weights are found out when binding, although no argument has a buffer to fill.
+    let runtime = runtime();
+    let binder =
+        pendulums(&runtime).into_binder().dimension("count", 2).weights(affine(&runtime).1);
+    refuses(binder.without_buffers().bind(), "no key of the weights finds an argument");
 }
 
 #[test]

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use plimsoll::files::{self, PiecewiseFile};
 use plimsoll::{
-    Binder, CallContext, CallSite, CustomCall, DType, Executor, Matcher, PreparedCall,
-    Program, Result, Role, Runtime, State, TensorType, Weights,
+    Binder, CallContext, CallSite, CustomCall, DType, Executor, Matcher, PreparedCall, Program,
+    Result, Role, Runtime, State, TensorType, Weights,
 };
 use plimsoll_gauge::{Gauge, Report, live_bytes};
 

@@ -279,7 +279,7 @@ impl<'a> Binder<'a> {
 
     /// Says what the executor would hold, without allocating it or packing any weight.
     pub fn inspect(self) -> Result<Inspection> {
-        let Resolved { planning, placement, open_files, inputs: _inputs } = self.resolve()?;
+        let Resolved { planning, placement, open_files, inputs: _inputs, .. } = self.resolve()?;
         Inspection::new(planning, &placement, open_files)
     }
 

@@ -25,6 +25,8 @@ pub(super) struct Resolved<'a> {
     pub(super) inputs: Option<Matcher>,
     /// What those, and the files that the caller keeps open, have asked of the ledger.
     pub(super) open_files: Demand,
+    /// Whether some argument has been given no value, and does not start as zeros.
+    lacks_values: bool,
 }
 
 /// A set of weights or a file of inputs, and its keys that find no argument.
@@ -42,7 +44,7 @@ impl<'a> Binder<'a> {
         // With the wrong file, a symbolic weight also lacks its shape, but that is not the cause.
         let Resolved { planning, mut placement, inputs, .. } = match (resolved, wrong_file) {
             (Err(_), Some(error)) => return Err(error),
-            (Ok(resolved), Some(error)) if resolved.placement.unset.contains(&true) => {
+            (Ok(resolved), Some(error)) if resolved.lacks_values => {
                 return Err(error);
             }
             (resolved, _) => resolved?,
@@ -77,9 +79,15 @@ impl<'a> Binder<'a> {
 
     /// The error for the first set of weights or file of inputs that gives no argument at all.
     fn wrong_file(&self) -> Option<Error> {
+        // Binding a known shape is mostly looking names up, so the usual case stops at the first key.
+        let finds = |key: &str| self.program.arguments().find(key) != Ok(None);
+        let weights_fit = self.weights.iter().all(|set| set.iter().any(|(key, _)| finds(key)));
+        if self.mistake.is_some() || (weights_fit && self.inputs.is_empty()) {
+            return None;
+        }
         let is_wrong =
             |set: &Unmatched<'_>| set.key_count > 0 && set.left_over.len() == set.key_count;
-        let sources = self.mistake.is_none().then(|| self.left_over_by_source())?;
+        let sources = self.left_over_by_source();
         let Unmatched { name, left_over, .. } = sources.into_iter().find(is_wrong)?;
         Some(matching::nothing_fits(self.program.arguments(), &name, &left_over))
     }
@@ -95,13 +103,14 @@ impl<'a> Binder<'a> {
                 self.set_type(index, tensor.ty.clone())?;
             }
         }
-        self.complete_shapes()?;
+        let weights = mem::take(&mut self.weights);
+        let frozen = frozen_arguments(&self.program, &weights)?;
+        self.complete_shapes(&frozen)?;
 
-        let Self { program, weights, backend, mut requests, deadline, tables, .. } = self;
-        let frozen = frozen_arguments(&program, &weights)?;
+        let Self { program, backend, mut requests, deadline, tables, .. } = self;
         let (mut shapes, mut unset, mut bindings) = (Vec::new(), Vec::new(), Bindings::default());
         let mut renumbered = vec![None; frozen.len()];
-        let mut is_replaced = vec![false; frozen.len()];
+        let (mut is_replaced, mut lacks_values) = (vec![false; frozen.len()], false);
         for request in &requests {
             if let Request::Replace(index) = request {
                 is_replaced[*index] = true;
@@ -120,10 +129,12 @@ impl<'a> Binder<'a> {
                 shapes.push((index, setting.ty.expect("the shapes are complete")));
             }
             renumbered[index] = Some(unset.len());
-            let is_lent = !is_input[index]
-                && !if is_replaced[index] { self.has_state } else { self.has_buffers };
-            let storage = setting.storage.or(is_lent.then_some(Storage::Absent));
-            unset.push(storage.is_none() && !is_input[index] && !is_replaced[index]);
+            let is_given = setting.storage.is_some() || is_input[index];
+            let has_own = if is_replaced[index] { self.has_state } else { self.has_buffers };
+            let lacks_value = !is_given && !is_replaced[index];
+            lacks_values |= lacks_value;
+            unset.push(lacks_value && has_own);
+            let storage = setting.storage.or((!is_given && !has_own).then_some(Storage::Absent));
             if let Some(storage) = storage {
                 bindings = bindings.argument(unset.len() - 1, storage);
             }
@@ -153,6 +164,7 @@ impl<'a> Binder<'a> {
         let reading_bytes =
             inputs.iter().map(Matcher::reading_bytes).fold(self.reading_bytes, usize::max);
         Ok(Resolved {
+            lacks_values,
             open_files,
             planning: Planning {
                 program,
@@ -185,14 +197,13 @@ impl<'a> Binder<'a> {
     }
 
     /// Gives each symbolic argument that is not frozen the shape that follows from the rest.
-    fn complete_shapes(&mut self) -> Result<()> {
+    fn complete_shapes(&mut self, frozen: &[Option<&Literal>]) -> Result<()> {
         let ports = self.program.arguments();
         let has_shape =
             |index: usize| ports[index].ty().is_static() || self.arguments[index].ty.is_some();
         if self.dimensions.is_empty() && (0..ports.len()).all(has_shape) {
             return Ok(());
         }
-        let frozen = frozen_arguments(&self.program, &self.weights)?;
         let known =
             |index: usize| frozen[index].map(Literal::ty).or(self.arguments[index].ty.as_ref());
         let mut types: Vec<_> = (0..ports.len())
