@@ -42,7 +42,7 @@ fn every_kind_of_op_and_every_element_type_appears() {
         bitcast_convert broadcast_in_dim reshape transpose reverse slice pad concatenate \
         dynamic_slice dynamic_update_slice gather scatter reduce reduce_window select_and_scatter \
         sort top_k dot_general convolution fft cholesky triangular_solve lu rng_bit_generator \
-        while case call";
+        while case call optimization_barrier";
     let missing = Vec::from_iter(kinds.split(' ').filter(|kind| !ops.contains(kind)));
     assert_eq!(missing, [""; 0]);
     assert_eq!(dtypes.len(), DType::ALL.len());

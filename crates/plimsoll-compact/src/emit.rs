@@ -153,7 +153,7 @@ impl<'a, 'f> Emitter<'a, 'f> {
     ) -> Result<Ids> {
         if regions.is_empty()
             && op.behaviour() < Behaviour::External
-            && !matches!(op, Op::Constant(_))
+            && !matches!(op, Op::Constant(_) | Op::Barrier)
             && let Some(simpler) = self.simplify(&op, operands)?
         {
             self.changed = true;

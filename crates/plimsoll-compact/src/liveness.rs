@@ -1,6 +1,6 @@
 //! Finds the values and nodes that a wanted result or an effect depends on.
 //!
-//! Loop carries and the results of branches live one by one, so a carry that only feeds itself is
+//! Loop carries and the results of branches and barriers live one by one, so a carry that only feeds itself is
 //! dead. A call lives whole: what is dead in it shows once it has been inlined.
 
 use plimsoll_ir::{Module, NodeId, Op, ValueId};
@@ -92,6 +92,7 @@ impl Search<'_> {
                 self.pending.extend([node.operands()[position], returned(&node.regions()[1])]);
             }
             Op::Case => self.pending.extend(node.regions().iter().map(returned)),
+            Op::Barrier => self.pending.push(node.operands()[position]),
             _ => {}
         }
     }
@@ -106,6 +107,7 @@ impl Search<'_> {
         let (operands, regions) = match node.op() {
             Op::While => (&[][..], &node.regions()[..1]),
             Op::Case => (node.operands(), &[][..]),
+            Op::Barrier => (&[][..], &[][..]),
             Op::Call { callee, .. } => {
                 (node.operands(), &[self.module.function(*callee).body()][..])
             }

@@ -149,6 +149,7 @@ impl Round<'_, '_> {
             Op::Call { callee, .. } => self.call(node, self.old.function(*callee).body()),
             Op::While => self.while_loop(node),
             Op::Case => self.case(node),
+            Op::Barrier => self.barrier(node),
             _ => self.other_op(node),
         }
     }
@@ -218,6 +219,17 @@ impl Round<'_, '_> {
     fn live_positions(&self, node: &Node) -> Vec<usize> {
         let results = node.results();
         (0..results.len()).filter(|&i| self.live.has_value(results.at(i))).collect()
+    }
+
+    /// Copies a barrier with only the values that are live.
+    fn barrier(&mut self, node: &Node) -> Result<()> {
+        let positions = self.live_positions(node);
+        let operands = self.translate(positions.iter().map(|&i| node.operands()[i]));
+        self.copy_location(node)?;
+        let results = self.new.emit(Op::Barrier, &operands, &[]);
+        let results = results.map_err(|error| self.error_at(node, error))?;
+        self.bind(positions.iter().map(|&i| node.results().at(i)), results);
+        Ok(())
     }
 
     fn case(&mut self, node: &Node) -> Result<()> {

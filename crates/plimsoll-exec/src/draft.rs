@@ -1,13 +1,14 @@
 //! The planner's stages in order, and their outcome: a plan whose size is known.
 
 use get_size2::GetSize;
-use plimsoll_ir::Module;
+use plimsoll_ir::{Module, NodeId};
 use plimsoll_kernels::Isa;
 use plimsoll_tensor::{Allowance, Blob, Buffer, Owner, Result, Watch};
 
 use crate::budget::Budget;
 use crate::code::{self, Assembly, Code, Settings};
-use crate::graph::{Graph, Origins, StorageClass};
+use crate::fit::{self, SliceLoops};
+use crate::graph::{BlockId, Graph, Origins, StorageClass};
 use crate::memory::{self, Timeline};
 use crate::passes::{self, Target};
 use crate::plan::Plan;
@@ -24,6 +25,8 @@ pub struct Draft {
     pub(crate) code: Code,
     pub(crate) summary: Summary,
     pub(crate) settings: Settings,
+    cycles: f64,
+    is_sliced_to_fit: bool,
     /// The module's ledger counts all of the above, as it did the tables that made them.
     pub(crate) allowance: Allowance,
 }
@@ -58,41 +61,17 @@ impl Draft {
         module: &Module,
         options: &PlanOptions,
         watch: &Watch,
-        observe: &mut dyn FnMut(&'static str, &Graph),
+        observe: &mut Observer<'_>,
     ) -> Result<Self> {
-        let mut budget = Budget::new(module.ledger(), watch)?;
-        budget.keep(Origins::bytes(module) + Summary::most_bytes(module))?;
+        let ports = Allowance::of(module.ledger(), Owner::Plans, Summary::most_bytes(module))?;
         let requests = Request::for_each_result(module, &options.requests)?;
-        let isa = options.isa.map_or_else(Isa::detect, Ok)?;
-        let threads = if options.backend == Backend::Plain { 1 } else { options.threads.max(1) };
-        let origins = Origins::new(module);
-        let is_checked = cfg!(debug_assertions) && !options.skips_flow_check;
-        let mut after = |stage, graph: &Graph| {
-            observe(stage, graph);
-            // Assembly checks this in any build. Here it says which stage went wrong.
-            let verdict =
-                if is_checked { verify::check_types(graph, Watch::never()) } else { Ok(()) };
-            verdict.unwrap_or_else(|error| panic!("after `{stage}`, {error}"));
-        };
-
-        let mut graph = lower::lower(module, options, &requests, isa, &mut budget)?;
-        after("lower", &graph);
-        passes::find_recipes(&mut graph, &mut budget)?;
-        after("recipes", &graph);
-        passes::fuse(&mut graph, &mut budget)?;
-        after("fuse", &graph);
-        passes::prune(&mut graph, &mut budget)?;
-        after("prune", &graph);
-        passes::scalarise(&mut graph, options.subnormals, &mut budget)?;
-        after("scalarise", &graph);
-        passes::schedule(&mut graph, &mut budget)?;
-        after("schedule", &graph);
-        let pack_below = options.pack_below.unwrap_or(usize::MAX);
-        let target = Target { isa, threads, pack_below, custom_calls: &options.custom_calls };
-        passes::prepare(&mut graph, &target, &origins, &mut budget)?;
-        after("prepare", &graph);
-        let timeline = memory::plan(&mut graph, &mut budget)?;
-        after("place", &graph);
+        let placed = fit::place(module, options, &requests, watch, observe)?;
+        let Placed { mut graph, origins, timeline, made_by, is_sliced_to_fit, mut budget } = placed;
+        drop(made_by);
+        budget.keep(ports.bytes())?;
+        drop(ports);
+        let (threads, is_checked) = (options.thread_count(), options.checks_flow());
+        let cycles = graph.block_cycles(BlockId::MAIN);
 
         let assembly = Assembly {
             arguments: module.arguments().len(),
@@ -119,7 +98,29 @@ impl Draft {
             most_iterations: options.limits.loop_iterations,
         };
         let allowance = budget.finish(&graph)?;
-        Ok(Self { graph, origins, timeline, code, summary, settings, allowance })
+        Ok(Self {
+            graph,
+            origins,
+            timeline,
+            code,
+            summary,
+            settings,
+            cycles,
+            is_sliced_to_fit,
+            allowance,
+        })
+    }
+
+    /// A rough estimate of a run's work, by which two drafts of one module can be compared.
+    #[doc(hidden)]
+    pub fn cycles(&self) -> f64 {
+        self.cycles
+    }
+
+    /// Whether its sums may be in another order than those of the draft with no squeeze.
+    #[doc(hidden)]
+    pub fn may_reorder_sums(&self) -> bool {
+        self.is_sliced_to_fit
     }
 
     /// What the plan will take, give and hold.
@@ -146,6 +147,101 @@ impl Draft {
     }
 }
 
+/// Is shown the graph after each stage, with the stage's name.
+pub(crate) type Observer<'a> = dyn FnMut(&'static str, &Graph) + 'a;
+
+/// The stages up to placing, which [fitting](crate::fit) may go through several times.
+pub(crate) struct Stages<'a, 'o, 'w> {
+    pub(crate) options: &'a PlanOptions,
+    pub(crate) requests: &'a [Request],
+    pub(crate) watch: &'w Watch,
+    /// A kernel that can do with less keeps its scratch within this.
+    pub(crate) most_scratch: usize,
+    pub(crate) observe: &'a mut Observer<'o>,
+}
+
+/// A graph whose buffers have addresses.
+pub(crate) struct Placed<'w> {
+    pub(crate) graph: Graph,
+    origins: Origins,
+    pub(crate) timeline: Timeline,
+    /// For each buffer that lowering made, the op that it was for.
+    pub(crate) made_by: Vec<Option<NodeId>>,
+    pub(crate) is_sliced_to_fit: bool,
+    budget: Budget<'w>,
+}
+
+impl<'w> Stages<'_, '_, 'w> {
+    /// With a `target`, values are made again if more bytes than that would be alive at once.
+    pub(crate) fn place(
+        &mut self,
+        module: &Module,
+        slice_loops: &SliceLoops,
+        target: Option<usize>,
+    ) -> Result<Placed<'w>> {
+        let options = self.options;
+        let mut budget = Budget::new(module.ledger(), self.watch)?;
+        budget.keep(Origins::bytes(module))?;
+        let isa = options.isa.map_or_else(Isa::detect, Ok)?;
+        let origins = Origins::new(module);
+        let mut after = |stage, graph: &Graph| {
+            (self.observe)(stage, graph);
+            // Assembly checks this in any build. Here it says which stage went wrong.
+            let verdict = if options.checks_flow() {
+                verify::check_types(graph, Watch::never())
+            } else {
+                Ok(())
+            };
+            verdict.unwrap_or_else(|error| panic!("after `{stage}`, {error}"));
+        };
+
+        let (mut graph, made_by) =
+            lower::lower(module, slice_loops, options, self.requests, isa, &mut budget)?;
+        after("lower", &graph);
+        passes::find_recipes(&mut graph, &mut budget)?;
+        after("recipes", &graph);
+        passes::fuse(&mut graph, &mut budget)?;
+        after("fuse", &graph);
+        passes::prune(&mut graph, &mut budget)?;
+        after("prune", &graph);
+        passes::recompute_residuals(&mut graph, &mut budget)?;
+        after("residuals", &graph);
+        passes::scalarise(&mut graph, options.subnormals, &mut budget)?;
+        after("scalarise", &graph);
+        passes::schedule(&mut graph, &mut budget)?;
+        after("schedule", &graph);
+        if let Some(target) = target {
+            fit::recompute(&mut graph, target, &mut budget)?;
+            after("recompute", &graph);
+        }
+        let target = Target {
+            isa,
+            threads: options.thread_count(),
+            pack_below: options.pack_below.unwrap_or(usize::MAX),
+            most_scratch: self.most_scratch,
+            custom_calls: &options.custom_calls,
+        };
+        passes::prepare(&mut graph, &target, &origins, &mut budget)?;
+        after("prepare", &graph);
+        let timeline = memory::plan(&mut graph, &mut budget)?;
+        after("place", &graph);
+        budget.begin(&graph)?;
+        Ok(Placed { graph, origins, timeline, made_by, is_sliced_to_fit: false, budget })
+    }
+}
+
+impl Placed<'_> {
+    pub(crate) fn scratch_bytes(&self) -> usize {
+        largest_scratch(&self.graph)
+    }
+}
+
+fn largest_scratch(graph: &Graph) -> usize {
+    let scratch =
+        graph.buffers.iter().filter(|(_, buffer)| matches!(buffer.class, StorageClass::Scratch));
+    scratch.map(|(_, buffer)| buffer.ty.bytes()).max().unwrap_or(0)
+}
+
 /// The allocator's headers for the kernels' small blocks add about a quarter.
 fn code_bytes(code: &Code) -> usize {
     code.get_heap_size() * 5 / 4
@@ -170,8 +266,6 @@ fn summarise(
     fn total(sizes: impl Iterator<Item = usize>) -> usize {
         sizes.fold(0, usize::saturating_add)
     }
-    let scratch =
-        graph.buffers.iter().filter(|(_, buffer)| matches!(buffer.class, StorageClass::Scratch));
     let mut summary = Summary {
         arguments: module.arguments().map(|(port, ty)| (port.clone(), ty.clone())).collect(),
         results: module.results().map(|(port, ty)| (port.clone(), ty.clone())).collect(),
@@ -181,7 +275,7 @@ fn summarise(
         argument_bytes: total(module.arguments().map(|(_, ty)| Buffer::footprint(ty.bytes()))),
         result_bytes: 0,
         arena_bytes: Buffer::footprint(graph.arena_bytes),
-        scratch_bytes: scratch.map(|(_, buffer)| buffer.ty.bytes()).max().unwrap_or(0),
+        scratch_bytes: largest_scratch(graph),
         peak_live_bytes: timeline.live_bytes().into_iter().max().unwrap_or(0),
         executor_bytes: 0,
     };

@@ -56,6 +56,7 @@ fn run_on_graph(text: &str, stages: &str) -> Result<String> {
                     isa: portable(),
                     threads: 1,
                     pack_below: usize::MAX,
+                    most_scratch: usize::MAX,
                     custom_calls: &CustomCalls::default(),
                 };
                 passes::prepare(&mut graph, &target, &Origins::default(), budget)?;

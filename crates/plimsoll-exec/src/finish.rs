@@ -29,7 +29,7 @@ impl Draft {
     #[doc(hidden)]
     pub fn finish_watched(self, store: &BlobStore, watch: &Watch) -> Result<Plan> {
         let packing_bytes = self.packing_table_bytes();
-        let Self { graph, code, summary, settings, timeline, origins, allowance } = self;
+        let Self { graph, code, summary, settings, timeline, origins, allowance, .. } = self;
         let _reservation = store.ledger().reserve(Owner::Plans, summary.plan_bytes)?;
         let _tables = Allowance::of(store.ledger(), Owner::Plans, packing_bytes)?;
         let mut constants = Vec::with_capacity(constant_sizes(&graph).count());

@@ -47,6 +47,7 @@ mod executor;
 #[cfg(test)]
 mod file_tests;
 mod finish;
+mod fit;
 mod graph;
 mod loan;
 mod lower;
@@ -70,6 +71,8 @@ pub use evaluate::evaluate;
 #[doc(hidden)]
 pub use evaluate::evaluate_with;
 pub use executor::Executor;
+#[doc(hidden)]
+pub use fit::{Method, Squeeze};
 pub use loan::Loan;
 pub use options::{Backend, PlanOptions};
 pub use plan::Plan;

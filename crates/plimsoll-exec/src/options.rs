@@ -6,7 +6,7 @@ use std::str::FromStr;
 use plimsoll_kernels::Isa;
 use plimsoll_tensor::{Error, Limits};
 
-use crate::{CustomCalls, Request, Subnormals};
+use crate::{CustomCalls, Request, Squeeze, Subnormals};
 
 /// Which kernels run a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -71,6 +71,9 @@ pub struct PlanOptions {
     /// If given, only weights of fewer bytes than this are packed.
     #[doc(hidden)]
     pub pack_below: Option<usize>,
+    /// If given, time is traded for memory.
+    #[doc(hidden)]
+    pub squeeze: Option<Squeeze>,
     /// Leaves scalar instructions to the interpreter, even in a build that could compile them.
     #[doc(hidden)]
     pub interprets: bool,
@@ -81,4 +84,14 @@ pub struct PlanOptions {
     /// and makes the plan larger. Without debug assertions it does nothing.
     #[doc(hidden)]
     pub poison: bool,
+}
+
+impl PlanOptions {
+    pub(crate) fn thread_count(&self) -> usize {
+        if self.backend == Backend::Plain { 1 } else { self.threads.max(1) }
+    }
+
+    pub(crate) fn checks_flow(&self) -> bool {
+        cfg!(debug_assertions) && !self.skips_flow_check
+    }
 }

@@ -124,6 +124,7 @@ impl Kernel {
             Op::Constant(_)
             | Op::While
             | Op::Case
+            | Op::Barrier
             | Op::Call { .. }
             | Op::CustomCall(_)
             | Op::DimensionSize { .. }

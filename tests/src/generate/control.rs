@@ -1,4 +1,4 @@
-//! Loops, branches and calls.
+//! Loops, branches, calls and barriers.
 
 use plimsoll_ir::op::{BinaryOp, Direction};
 use plimsoll_ir::{FunctionId, Op, RegionId, ValueId};
@@ -17,6 +17,10 @@ pub(super) struct Callee {
 
 impl Writer<'_> {
     pub(super) fn control(&mut self) -> Vec<ValueId> {
+        if self.choose.up_to(7) == 7 {
+            let held = Vec::from_iter((0..=self.choose.up_to(2)).map(|_| self.any()));
+            return self.push(Op::Barrier, &held, &[]);
+        }
         if self.depth == MAX_DEPTH {
             return vec![self.elementwise()];
         }

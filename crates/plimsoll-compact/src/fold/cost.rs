@@ -54,6 +54,7 @@ pub(super) fn cost(module: &Module, node: &Node) -> usize {
         | Op::Case => made.max(read),
         // These are never folded, and no fuel would be enough.
         Op::While
+        | Op::Barrier
         | Op::Call { .. }
         | Op::CustomCall(_)
         | Op::DimensionSize { .. }

@@ -155,6 +155,11 @@ impl Lowering {
         Ok(())
     }
 
+    /// A barrier with nothing to hold back, such as one of tokens alone, is left out.
+    fn barrier(&mut self, operands: &[ValueId]) -> Result<Ids> {
+        if operands.is_empty() { Ok(Ids::new()) } else { self.push(Op::Barrier, operands, &[]) }
+    }
+
     fn newest_node(&self) -> Option<NodeId> {
         self.builder.module().nodes().next_back().map(|(id, _)| id)
     }

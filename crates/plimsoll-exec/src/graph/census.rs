@@ -47,7 +47,7 @@ impl Graph {
             census.buffers += 1;
             census.bytes += buffer.bytes();
         }
-        for (_, Block { parameters, tasks, yields }) in self.blocks.iter() {
+        for (_, Block { parameters, tasks, yields, .. }) in self.blocks.iter() {
             let ends = (parameters.capacity() + yields.capacity()) * size_of::<super::Dense>();
             census.blocks += 1;
             census.tasks += tasks.len();

@@ -16,6 +16,7 @@
 //! apart: its kernel writes them afresh each time that it runs the region.
 
 mod census;
+pub(crate) mod cost;
 mod ids;
 mod immediates;
 #[cfg(test)]
@@ -57,6 +58,8 @@ pub(crate) struct Block {
     pub(crate) tasks: Vec<Task>,
     /// Read just after the last task. [`Work`] says what they are for each kind of block.
     pub(crate) yields: Vec<Dense>,
+    /// If it is the body of a loop that [slicing](crate::fit) made, how often it runs. Otherwise 0.
+    pub(crate) slices: usize,
 }
 
 #[derive(Debug)]

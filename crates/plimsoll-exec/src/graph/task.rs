@@ -24,7 +24,7 @@ pub(crate) struct Task {
     pub(crate) scratch: Option<Dense>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Work {
     /// Elementwise ops, strided moves and reductions, in one pass over an index space.
     Loop(Box<Loop>),
@@ -50,7 +50,7 @@ pub(crate) enum Work {
 
 /// `result += left * right` at every index of one shape, from a result of zeros. All three views
 /// have that shape, so an axis is summed over where the result's stride is 0.
-#[derive(Debug, GetSize)]
+#[derive(Clone, Debug, GetSize)]
 pub(crate) struct ProductTask {
     pub(crate) factors: [View; 2],
     pub(crate) result: View,
@@ -80,7 +80,7 @@ impl ProductTask {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct ScalarTask {
     pub(crate) op: Elementwise,
     pub(crate) operands: SmallVec<[Dense; 3]>,
@@ -105,7 +105,7 @@ pub(crate) struct IndexedTask {
 }
 
 /// An op of the IR, as it is, on views that are all dense.
-#[derive(Debug, GetSize)]
+#[derive(Clone, Debug, GetSize)]
 pub(crate) struct Call {
     pub(crate) op: Op,
     /// The op's operands, after those that are updated.

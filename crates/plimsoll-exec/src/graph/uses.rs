@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::slice;
 
 use get_size2::GetSize;
-use plimsoll_kernels::Access;
+use plimsoll_kernels::{Access, Expr, Loop};
 use plimsoll_tensor::DType;
 use smallvec::SmallVec;
 
@@ -157,5 +157,49 @@ impl Task {
         uses.extend(self.scratch.as_ref().map(|scratch| scratch.used(Write)));
         uses.retain(|used| !used.shape.contains(&0));
         uses
+    }
+}
+
+impl Work {
+    /// Has it use the buffer `renamed(b)` wherever it used `b`. It must not have been prepared.
+    pub(crate) fn rename(&mut self, renamed: &dyn Fn(BufferId) -> BufferId) {
+        let rename = |buffer: &mut BufferId| *buffer = renamed(*buffer);
+        let rename_in = |nest: &mut Loop| {
+            let loads = nest.exprs.iter_mut().filter_map(|expr| match expr {
+                Expr::Load(access) => Some(access),
+                Expr::Apply { .. } => None,
+            });
+            for access in loads.chain(nest.sinks.iter_mut().map(|sink| &mut sink.to)) {
+                access.buffer = renamed(BufferId::new(access.buffer)).index();
+            }
+        };
+        match self {
+            Self::Loop(nest) => rename_in(nest),
+            Self::Product(product) => {
+                product.factors.iter_mut().for_each(|factor| rename(&mut factor.buffer));
+                product.recipe.iter_mut().flat_map(|recipe| &mut recipe.parts).for_each(rename_in);
+                rename(&mut product.result.buffer);
+            }
+            Self::Scalar(scalar) => {
+                scalar.operands.iter_mut().for_each(|operand| rename(&mut operand.buffer));
+                rename(&mut scalar.result.buffer);
+            }
+            Self::Indexed(indexed) => {
+                let all = [&mut indexed.table, &mut indexed.index, &mut indexed.element];
+                all.into_iter().for_each(|dense| rename(&mut dense.buffer));
+            }
+            Self::Call(call) => {
+                let views = call.inputs.iter_mut().chain(&mut call.outputs);
+                views.for_each(|view| rename(&mut view.buffer));
+            }
+            Self::Copy { from, to } => {
+                [from, to].into_iter().for_each(|end| rename(&mut end.buffer))
+            }
+            Self::Assert { operands, .. } => {
+                operands.iter_mut().for_each(|operand| rename(&mut operand.buffer));
+            }
+            Self::Case { index, .. } => rename(&mut index.buffer),
+            Self::While { .. } => {}
+        }
     }
 }

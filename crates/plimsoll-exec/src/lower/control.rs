@@ -15,6 +15,8 @@ pub(super) struct OpenLoop {
     pub(super) outside: BlockId,
     /// Buffers are numbered as they are made. Those before this one do not change while it runs.
     pub(super) first_buffer: usize,
+    /// Whether slicing made it.
+    pub(super) is_over_slices: bool,
 }
 
 impl Lowering<'_, '_> {
@@ -32,10 +34,14 @@ impl Lowering<'_, '_> {
     /// That is right whatever the body does. [Coalescing](crate::memory) later gives `%next` the
     /// address of `%carry` if it can, and then the carry is updated in place.
     pub(super) fn while_loop(&mut self, node: &Node, operands: &[View]) -> Result<Views> {
-        if let Some(results) = self.unroll(node, operands)? {
+        let (condition, body) = (node.regions()[0], node.regions()[1]);
+        let slices = self.slice_loops.binary_search_by_key(&body, |&(body, _)| body);
+        let slices = slices.map_or(0, |at| self.slice_loops[at].1);
+        if slices == 0
+            && let Some(results) = self.unroll(node, operands)?
+        {
             return Ok(results);
         }
-        let (condition, body) = (node.regions()[0], node.regions()[1]);
         let region = self.module.region(body);
         let changes = |&at: &usize| region.results()[at] != region.parameters().at(at);
         let changing: Vec<_> = (0..operands.len()).filter(changes).collect();
@@ -50,7 +56,11 @@ impl Lowering<'_, '_> {
         }
         let carries = pick(&state);
         self.assign(&pick(operands), &carries)?;
-        self.loops.push(OpenLoop { outside: self.current, first_buffer });
+        self.loops.push(OpenLoop {
+            outside: self.current,
+            first_buffer,
+            is_over_slices: slices > 0,
+        });
         let condition = self.block(Vec::new(), &mut |this| {
             Ok(vec![this.region(condition, &state)?[0].first_element()])
         })?;
@@ -66,6 +76,7 @@ impl Lowering<'_, '_> {
             Ok(carries.iter().map(View::elements).collect())
         })?;
         self.loops.pop();
+        self.graph.blocks[body].slices = slices;
         self.emit(Work::While { condition, body });
         Ok(state.into())
     }

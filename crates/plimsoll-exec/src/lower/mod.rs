@@ -25,14 +25,15 @@ use std::collections::HashMap;
 
 use get_size2::GetSize;
 use plimsoll_ir::op::Literal;
-use plimsoll_ir::{Module, Node, Op, RegionId, ValueId};
+use plimsoll_ir::{Module, Node, NodeId, Op, RegionId, ValueId};
 use plimsoll_kernels::{Isa, Layout};
-use plimsoll_tensor::{Allowance, BlobId, DType, Error, Result, TensorType};
+use plimsoll_tensor::{Allowance, BlobId, DType, Error, Limits, Result, TensorType};
 use smallvec::{SmallVec, smallvec};
 
 use self::control::OpenLoop;
-use self::needed::Needed;
+pub(crate) use self::needed::Needed;
 use crate::budget::Budget;
+use crate::fit::{SliceLoops, relaxed};
 use crate::graph::{BlockId, BufferId, Graph, Provenance, StorageClass, Task, View, Work};
 use crate::{Backend, PlanOptions, Request};
 
@@ -42,14 +43,16 @@ type Views = SmallVec<[View; 2]>;
 /// lists of its carries.
 const OPERAND_BYTES: usize = 4 * size_of::<View>();
 
-/// `requests` has one for each result.
+/// The graph, and for each of its buffers the op that it was made for. `requests` has one for each
+/// result.
 pub(crate) fn lower(
     module: &Module,
+    slice_loops: &SliceLoops,
     options: &PlanOptions,
     requests: &[Request],
     isa: Isa,
     budget: &mut Budget<'_>,
-) -> Result<Graph> {
+) -> Result<(Graph, Vec<Option<NodeId>>)> {
     let graph = Graph::default();
     budget.begin(&graph)?;
     let ports = module.arguments().chain(module.results());
@@ -57,7 +60,14 @@ pub(crate) fn lower(
     budget.charge(Needed::bytes(module) + module.value_count() * size_of::<Option<View>>())?;
     let mut lowering = Lowering {
         module,
+        slice_loops,
         options,
+        limits: if slice_loops.is_empty() {
+            options.limits.clone()
+        } else {
+            relaxed(&options.limits)
+        },
+        made_by: Vec::new(),
         isa,
         budget,
         refusal: Ok(()),
@@ -76,7 +86,9 @@ pub(crate) fn lower(
     let arguments = lowering.arguments(requests)?;
     let results = lowering.region(module.function(module.entry()).body(), &arguments)?;
     lowering.deliver(&results, &arguments, requests)?;
-    lowering.refusal.map(|()| lowering.graph)
+    lowering.refusal?;
+    lowering.budget.keep(lowering.made_by.capacity() * size_of::<Option<NodeId>>())?;
+    Ok((lowering.graph, lowering.made_by))
 }
 
 fn operand_bytes(ty: &TensorType) -> usize {
@@ -92,7 +104,11 @@ fn static_type(ty: &TensorType) -> Result<()> {
 
 struct Lowering<'a, 'w> {
     module: &'a Module,
+    slice_loops: &'a SliceLoops,
     options: &'a PlanOptions,
+    limits: Limits,
+    /// By buffer.
+    made_by: Vec<Option<NodeId>>,
     isa: Isa,
     budget: &'a mut Budget<'w>,
     /// Why the graph could not grow. It is reported when the op that met it ends, and no task is
@@ -121,7 +137,7 @@ struct Lowering<'a, 'w> {
 impl Lowering<'_, '_> {
     /// The views of a region's results. One that is not needed is empty.
     fn region(&mut self, region: RegionId, arguments: &[View]) -> Result<Vec<View>> {
-        let (module, limit) = (self.module, self.options.limits.nesting);
+        let (module, limit) = (self.module, self.limits.nesting);
         if self.depth > limit {
             let message = format!("calls and regions nest past the limit of {limit}");
             return Err(Error::over_limit(message));
@@ -133,12 +149,24 @@ impl Lowering<'_, '_> {
         }
         for &id in region.nodes() {
             if self.needed.node(id) {
+                let before = (self.graph.buffers.ids().len(), self.graph.blocks.ids().len());
                 self.node(module.node(id))?;
+                self.attribute(id, before)?;
             }
         }
         (self.depth, self.provenance) = (self.depth - 1, caller);
         let view = |value: &ValueId| self.values[value.index()].clone();
         Ok(region.results().iter().map(|value| view(value).unwrap_or_default()).collect())
+    }
+
+    /// Notes that the buffers from `first` on were made for the node `id`. If it has added blocks to
+    /// the `blocks` that there were, the ops in those keep their own buffers.
+    fn attribute(&mut self, id: NodeId, (first, blocks): (usize, usize)) -> Result<()> {
+        self.budget.allowance.lengthen(&mut self.made_by, self.graph.buffers.ids().len(), None)?;
+        let has_blocks = self.graph.blocks.ids().len() > blocks;
+        let own = self.made_by[first..].iter_mut().filter(|maker| !has_blocks || maker.is_none());
+        own.for_each(|maker| *maker = Some(id));
+        Ok(())
     }
 
     /// The IR has checked each op against the declared types of its operands, and a symbolic size
@@ -161,7 +189,7 @@ impl Lowering<'_, '_> {
     fn node(&mut self, node: &Node) -> Result<()> {
         self.budget.poll()?;
         self.ops += 1;
-        let (module, limit) = (self.module, self.options.limits.ops);
+        let (module, limit) = (self.module, self.limits.ops);
         if self.ops > limit {
             let message = format!("the inlined program is over the limit of {limit} ops");
             return Err(Error::over_limit(message));
@@ -179,6 +207,8 @@ impl Lowering<'_, '_> {
         let results = match node.op() {
             Op::While => self.while_loop(node, &operands)?,
             Op::Case => self.case(node, &operands[0], &types)?,
+            // It has done its work, since the planner merges no tasks that compute the same.
+            Op::Barrier => operands.into(),
             Op::Call { callee, .. } => {
                 self.region(module.function(*callee).body(), &operands)?.into()
             }

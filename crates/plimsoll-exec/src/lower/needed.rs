@@ -10,7 +10,7 @@ use plimsoll_tensor::{Allowance, Dims};
 
 use crate::Request;
 
-pub(super) struct Needed {
+pub(crate) struct Needed {
     nodes: Vec<bool>,
     /// By value.
     uses: Vec<u32>,
@@ -20,7 +20,7 @@ pub(super) struct Needed {
 
 impl Needed {
     /// The most that [`new`](Self::new) takes.
-    pub(super) fn bytes(module: &Module) -> usize {
+    pub(crate) fn bytes(module: &Module) -> usize {
         let transposition = |(_, node): (_, &plimsoll_ir::Node)| match node.op() {
             Op::Transpose(axes) => {
                 Allowance::hashed::<(ValueId, Dims)>() + 2 * size_of_val(&**axes)
@@ -31,7 +31,7 @@ impl Needed {
         flags + module.effects_bytes() + module.nodes().map(transposition).sum::<usize>()
     }
 
-    pub(super) fn new(module: &Module, requests: &[Request]) -> Self {
+    pub(crate) fn new(module: &Module, requests: &[Request]) -> Self {
         let mut uses = vec![0_u32; module.value_count()];
         let mut count = |value: &ValueId| uses[value.index()] += 1;
         let results = module.main().results().iter().zip(requests);
@@ -66,16 +66,16 @@ impl Needed {
         Self { transpositions: transposed.collect(), nodes, uses }
     }
 
-    pub(super) fn node(&self, id: NodeId) -> bool {
+    pub(crate) fn node(&self, id: NodeId) -> bool {
         self.nodes[id.index()]
     }
 
-    pub(super) fn value(&self, value: ValueId) -> bool {
+    pub(crate) fn value(&self, value: ValueId) -> bool {
         self.uses[value.index()] > 0
     }
 
     /// The nesting of `value`'s axes that makes its only user free, if there is one.
-    pub(super) fn order(&self, value: ValueId) -> Option<&Dims> {
+    pub(crate) fn order(&self, value: ValueId) -> Option<&Dims> {
         self.transpositions.get(&value)
     }
 }

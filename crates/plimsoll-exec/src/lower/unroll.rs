@@ -119,7 +119,9 @@ impl Lowering<'_, '_> {
                     && self.module.ty(value).elements() <= SMALL_ELEMENTS
             };
             let is_leaf = !matches!(node.op(), Op::While | Op::Case | Op::Call { .. });
-            !self.loops.is_empty() && is_leaf && node.results().iter().all(is_small)
+            self.loops.iter().any(|open| !open.is_over_slices)
+                && is_leaf
+                && node.results().iter().all(is_small)
         };
         is_short && (nodes().all(fuses) || nodes().all(becomes_scalars))
     }

@@ -90,12 +90,17 @@ impl Timeline {
 
     /// The bytes of the arena that are live at each point.
     pub(crate) fn live_bytes(&self) -> Vec<usize> {
+        self.live_bytes_of(&|_| true)
+    }
+
+    /// The same, for only the buffers that `counts` accepts.
+    pub(crate) fn live_bytes_of(&self, counts: &dyn Fn(BufferId) -> bool) -> Vec<usize> {
         let (mut gained, mut lost) = (vec![0; self.points], vec![0; self.points]);
         for Allocation { bytes, ranges, .. } in &self.allocations {
             // Where one range takes over from another at a single point, the bytes count once.
             let mut uncounted = 0;
             for range in ranges {
-                if range.last >= uncounted {
+                if range.last >= uncounted && counts(range.buffer) {
                     gained[range.first.max(uncounted)] += bytes;
                     lost[range.last] += bytes;
                     uncounted = range.last + 1;

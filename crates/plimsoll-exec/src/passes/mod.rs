@@ -5,13 +5,15 @@ mod loops;
 mod prepare;
 mod prune;
 mod recipes;
+mod residuals;
 mod scalarise;
 mod schedule;
 mod unroll;
 
 pub(crate) use fuse::fuse;
 pub(crate) use prepare::{Target, prepare};
-pub(crate) use prune::prune;
+pub(crate) use prune::{prune, prune_keeping_sums};
 pub(crate) use recipes::find_recipes;
+pub(crate) use residuals::recompute_residuals;
 pub(crate) use scalarise::scalarise;
 pub(crate) use schedule::schedule;

@@ -28,6 +28,8 @@ pub(crate) struct Target<'a> {
     pub(crate) threads: usize,
     /// Only weights of fewer bytes than this are packed.
     pub(crate) pack_below: usize,
+    /// A kernel that can do with less keeps its scratch within this.
+    pub(crate) most_scratch: usize,
     pub(crate) custom_calls: &'a CustomCalls,
 }
 

@@ -7,10 +7,20 @@ use crate::budget::Budget;
 use crate::graph::{BlockId, BufferId, Graph, Id, Table, Work};
 
 pub(crate) fn prune(graph: &mut Graph, budget: &mut Budget<'_>) -> Result<()> {
+    prune_graph(graph, false, budget)
+}
+
+/// As [`prune`], but a loop that reduces goes whole or stays whole. Its stores decide the size of
+/// its tiles, and so the order of its sums.
+pub(crate) fn prune_keeping_sums(graph: &mut Graph, budget: &mut Budget<'_>) -> Result<()> {
+    prune_graph(graph, true, budget)
+}
+
+fn prune_graph(graph: &mut Graph, keeps_sums: bool, budget: &mut Budget<'_>) -> Result<()> {
     let census = budget.begin(graph)?;
     budget.charge(census.buffers + census.tasks)?;
     let mut is_wanted = graph.buffers.map(|_, buffer| buffer.class.is_external());
-    prune_block(graph, BlockId::MAIN, &mut is_wanted, budget.watch)
+    prune_block(graph, BlockId::MAIN, keeps_sums, &mut is_wanted, budget.watch)
 }
 
 /// Goes backwards, so that a buffer's readers are seen before its writers. A loop needs no second
@@ -18,6 +28,7 @@ pub(crate) fn prune(graph: &mut Graph, budget: &mut Budget<'_>) -> Result<()> {
 fn prune_block(
     graph: &mut Graph,
     block: BlockId,
+    keeps_sums: bool,
     is_wanted: &mut Table<BufferId, bool>,
     watch: &Watch,
 ) -> Result<()> {
@@ -30,13 +41,15 @@ fn prune_block(
         if !writes_wanted && !task.is_barrier() {
             continue;
         }
-        if let Work::Loop(body) = &mut task.work {
+        if let Work::Loop(body) = &mut task.work
+            && !(keeps_sums && body.reduced_axes().is_some())
+        {
             body.sinks.retain(|sink| is_wanted[BufferId::new(sink.to.buffer)]);
             drop_unused_exprs(body);
             body.shrink_to_fit();
         }
         for inner in task.blocks().into_iter().rev() {
-            prune_block(graph, inner, is_wanted, watch)?;
+            prune_block(graph, inner, keeps_sums, is_wanted, watch)?;
         }
         task.uses()
             .iter()

@@ -84,6 +84,7 @@ pub(crate) fn infer(
         Op::RandomBits { ty, .. } => return random_bits(ty, exactly(operands)?),
         Op::While => return regions::while_loop(operands, regions),
         Op::Case => return regions::case(exactly(operands)?, regions),
+        Op::Barrier => return Ok(operands.iter().copied().cloned().collect()),
         Op::Call { results, .. } => return Ok(results.iter().cloned().collect()),
         Op::CustomCall(call) => return Ok(call.results.iter().cloned().collect()),
         Op::DimensionSize { axis } => {

@@ -98,6 +98,9 @@ pub enum Op {
     Case,
     /// `(arguments…)`.
     Call { callee: FunctionId, results: Box<[TensorType]> },
+    /// `(values…)`: the same values, which compaction takes for new ones. So work that
+    /// `jax.checkpoint` repeats behind it is not merged with the first time.
+    Barrier,
     /// `(arguments…)`: a function that the user registers.
     CustomCall(Box<CustomCall>),
 
@@ -114,7 +117,7 @@ pub enum Op {
 /// | | Dropped if unused | Merged with its equal | Hoisted out of a loop | Folded |
 /// |---|---|---|---|---|
 /// | `Pure` | yes | yes | yes | yes |
-/// | `Symbolic` | yes | yes | yes | no |
+/// | `Symbolic`, `Opaque` | yes | yes | yes | no |
 /// | `Unbounded` | yes | yes | no | no |
 /// | `External` | yes | no | no | no |
 /// | `Effectful` | no | no | no | no |
@@ -124,6 +127,8 @@ pub enum Behaviour {
     Pure,
     /// It is pure, but has no kernel until the symbolic dimensions are known.
     Symbolic,
+    /// It is pure, but no pass may look through it.
+    Opaque,
     /// It may never end.
     Unbounded,
     /// It runs the user's code, which is declared to have no side effect but may still fail.
@@ -177,6 +182,7 @@ impl Op {
             Self::RandomBits { .. } => "rng_bit_generator",
             Self::While => "while",
             Self::Case => "case",
+            Self::Barrier => "optimization_barrier",
             Self::Call { .. } => "call",
             Self::CustomCall(_) => "custom_call",
             Self::DimensionSize { .. } => "get_dimension_size",
@@ -218,6 +224,7 @@ impl Op {
             | Self::SelectAndScatter(_)
             | Self::Case => Behaviour::Pure,
             Self::DimensionSize { .. } | Self::Dynamic(_) => Behaviour::Symbolic,
+            Self::Barrier => Behaviour::Opaque,
             Self::While | Self::Call { .. } => Behaviour::Unbounded,
             Self::CustomCall(call) if !call.has_side_effect => Behaviour::External,
             Self::CustomCall(_) | Self::ShapeAssertion(_) => Behaviour::Effectful,
@@ -251,6 +258,7 @@ impl Op {
             | Self::SelectAndScatter(_)
             | Self::Sort { .. }
             | Self::While
+            | Self::Barrier
             | Self::Call { .. }
             | Self::CustomCall(_)
             | Self::DimensionSize { .. } => count,
@@ -300,6 +308,7 @@ impl Op {
             | Self::RandomBits { .. }
             | Self::Call { .. }
             | Self::CustomCall(_)
+            | Self::Barrier
             | Self::DimensionSize { .. }
             | Self::ShapeAssertion(_) => Some(0),
         }

@@ -83,7 +83,7 @@ impl<'a> Printer<'a> {
             Op::RandomBits { algorithm, .. } => {
                 self.generic(node, &attributes::random_algorithm(*algorithm))
             }
-            Op::While | Op::Case => self.generic(node, ""),
+            Op::While | Op::Case | Op::Barrier => self.generic(node, ""),
             Op::Call { callee, .. } => {
                 write!(self.out, "func.call {}", Symbol(&self.symbols[callee.index()]))?;
                 self.arguments(node)?;

@@ -68,6 +68,7 @@ pub fn evaluate(
         Op::TriangularSolve(how) => linear::solve(*how, x(), operands[1]),
         Op::Lu => return linear::lu(x(), types),
         Op::RandomBits { algorithm, ty } => return random::bits(*algorithm, x(), ty),
+        Op::Barrier => return operands.iter().copied().cloned().collect(),
         Op::Routine(_)
         | Op::While
         | Op::Case

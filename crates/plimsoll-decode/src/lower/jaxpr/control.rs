@@ -23,7 +23,27 @@ impl Lowering {
             }
         }
         self.function_of(region, node.parameters.required("name").unwrap_or(node.op))?;
+        if matches!(node.op, "remat2" | "checkpoint") {
+            let operands = self.behind_barrier(node, operands)?;
+            return self.call(region, &operands);
+        }
         self.call(region, operands)
+    }
+
+    /// The operands of `jax.checkpoint`. In a gradient it repeats the forward pass, and a barrier
+    /// keeps the two apart. `prevent_cse` says which operands go through it: all, none or some.
+    fn behind_barrier(&mut self, node: &Node<'_>, operands: &[ValueId]) -> Result<Ids> {
+        let is_true = |flag: Option<&Parameter>| flag == Some(&Parameter::Bool(true));
+        let is_held = |&at: &usize| match node.parameters.get("prevent_cse") {
+            _ if !is_true(node.parameters.get("differentiated")) => false,
+            Some(Parameter::List(flags)) => is_true(flags.get(at)),
+            flag => is_true(flag),
+        };
+        let positions = || (0..operands.len()).filter(is_held);
+        let held = self.barrier(&positions().map(|at| operands[at]).collect::<Ids>())?;
+        let mut operands = Ids::from_slice(operands);
+        positions().zip(held).for_each(|(at, value)| operands[at] = value);
+        Ok(operands)
     }
 
     /// The types of a jaxpr's parameters, its captured constants aside, and of its results.

@@ -31,7 +31,6 @@ impl Lowering {
             | "device_put"
             | "stop_gradient"
             | "name"
-            | "optimization_barrier"
             | "sharding_constraint"
             | "layout_constraint"
             | "with_memory_space_constraint"
@@ -46,6 +45,7 @@ impl Lowering {
             | "random_wrap"
             | "random_unwrap"
             | "random_clone" => Ok(operands.into()),
+            "optimization_barrier" => self.barrier(operands),
             "tie" => Ok(operands.iter().skip(1).copied().collect()),
             "dce_sink" => Ok(Ids::new()),
             // `checkify.debug_check` does nothing outside `checkify`, which rewrites it away.

@@ -96,12 +96,9 @@ impl Lowering {
             | "while" | "case" | "if" => return self.region_op(name, node, operands),
             "custom_call" => return self.custom_call(node, operands),
             "composite" => return self.composite(node, operands),
+            "optimization_barrier" => return self.barrier(operands),
             // The parser has flattened tuples and left out tokens, so these only pass values on.
-            "optimization_barrier"
-            | "tuple"
-            | "get_tuple_element"
-            | "after_all"
-            | "create_token" => {
+            "tuple" | "get_tuple_element" | "after_all" | "create_token" => {
                 return Ok(operands.into());
             }
             "replica_id" | "partition_id" => return self.full(result()?, 0).map(one),

@@ -1,0 +1,123 @@
+//! Trades time for memory, by [slicing](slice) and by [recomputation](recompute).
+//!
+//! Both only estimate. What a plan really needs is found by placing it, so slicing goes in rounds:
+//!
+//! ```text
+//! module ─place─▶ survey ─slice─▶ module ─place─▶ survey ─ … ─▶ module ─place, recomputing─▶ draft
+//! ```
+//!
+//! A later round may slice inside the loops of an earlier one: the rows of one head, within one
+//! example. There are a fixed number of rounds, and each takes near-linear time.
+
+mod recompute;
+mod slice;
+mod survey;
+
+use plimsoll_ir::Module;
+use plimsoll_tensor::{Result, Watch};
+
+pub(crate) use self::recompute::recompute;
+use self::slice::{Aim, Choices, Reach, Sliced};
+pub(crate) use self::slice::{SliceLoops, relaxed};
+use self::survey::Survey;
+use crate::draft::{Observer, Placed, Stages};
+use crate::{Backend, PlanOptions, Request};
+
+/// Rounds of slicing for each aim. Three axes are as many as a batch of attention has.
+const ROUNDS: usize = 3;
+/// Scratch is made smaller if it would take more than this part of the target.
+const SCRATCH_PART: usize = 4;
+
+/// A request for a plan with a smaller arena than the fastest has. It may not be met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Squeeze {
+    /// The size to aim for.
+    pub arena_bytes: usize,
+    /// What to try first. Each method goes on to those before it, as far as it must.
+    pub method: Method,
+}
+
+/// A way to need less memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Recomputation and less scratch, which change no bit of any result.
+    Recompute,
+    /// Slicing the ops around each of the largest values.
+    SliceLocally,
+    /// Slicing as much of the program as shares an axis with them.
+    SliceWidely,
+}
+
+impl Method {
+    /// All of them.
+    pub const ALL: [Self; 3] = [Self::Recompute, Self::SliceLocally, Self::SliceWidely];
+}
+
+/// Takes `module` as far as its addresses, within the squeeze of `options` if it can.
+pub(crate) fn place<'w>(
+    module: &Module,
+    options: &PlanOptions,
+    requests: &[Request],
+    watch: &'w Watch,
+    observe: &mut Observer<'_>,
+) -> Result<Placed<'w>> {
+    let most_scratch = options.squeeze.map_or(usize::MAX, |it| it.arena_bytes / SCRATCH_PART);
+    let mut stages = Stages { options, requests, watch, most_scratch, observe };
+    let mut place = |sliced: &Option<Sliced>, target| match sliced {
+        Some(Sliced { module, loops, .. }) => stages.place(module, loops, target),
+        None => stages.place(module, &[], target),
+    };
+    let mut sliced = None;
+    let mut placed = place(&sliced, None)?;
+    let target =
+        options.squeeze.map(|it| it.arena_bytes - placed.scratch_bytes().min(most_scratch));
+
+    let (mut fruitless, mut is_sliced_to_fit) = (None, false);
+    for aim in aims(options, target) {
+        if fruitless == Some(aim) || !aim.applies_to(placed.graph.arena_bytes) {
+            continue;
+        }
+        let (current, loops) =
+            sliced.as_ref().map_or((module, &[][..]), |it: &Sliced| (&it.module, &it.loops[..]));
+        let survey = Survey::new(current, &placed)?;
+        let peak = survey.peak();
+        let choices =
+            aim.applies_to(peak).then(|| Choices::find(current, requests, &survey, aim, watch));
+        let Some(choices) = choices.transpose()?.flatten() else {
+            fruitless = Some(aim);
+            continue;
+        };
+        drop((placed, survey));
+        let next = Some(choices.apply(loops, options)?);
+        placed = place(&next, None)?;
+        if Survey::new(next.as_ref().map_or(module, |it| &it.module), &placed)?.peak() <= peak {
+            sliced = next;
+            is_sliced_to_fit |= aim != Aim::Cache;
+        } else {
+            drop((placed, next));
+            (placed, fruitless) = (place(&sliced, None)?, Some(aim));
+        }
+    }
+
+    let is_over = |placed: &Placed<'_>| {
+        options.squeeze.is_some_and(|it| placed.graph.arena_bytes > it.arena_bytes)
+    };
+    if is_over(&placed) {
+        drop(placed);
+        placed = place(&sliced, target)?;
+    }
+    placed.is_sliced_to_fit = is_sliced_to_fit;
+    Ok(placed)
+}
+
+/// What each round of slicing is for.
+fn aims(options: &PlanOptions, target: Option<usize>) -> impl Iterator<Item = Aim> + use<> {
+    let reaches: &[Reach] = match options.squeeze.map(|it| it.method) {
+        None | Some(Method::Recompute) => &[],
+        Some(Method::SliceLocally) => &[Reach::Near; ROUNDS],
+        Some(Method::SliceWidely) => &[Reach::Far, Reach::Near, Reach::Near],
+    };
+    let to_fit = reaches.iter().filter_map(move |&reach| Some(Aim::Fit { target: target?, reach }));
+    let to_cache = if options.backend == Backend::Fused { ROUNDS } else { 0 };
+    to_fit.chain(std::iter::repeat_n(Aim::Cache, to_cache))
+}
