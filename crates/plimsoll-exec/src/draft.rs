@@ -66,8 +66,7 @@ impl Draft {
         let ports = Allowance::of(module.ledger(), Owner::Plans, Summary::most_bytes(module))?;
         let requests = Request::for_each_result(module, &options.requests)?;
         let placed = fit::place(module, options, &requests, watch, observe)?;
-        let Placed { mut graph, origins, timeline, made_by, is_sliced_to_fit, mut budget } = placed;
-        drop(made_by);
+        let Placed { mut graph, origins, timeline, is_sliced_to_fit, mut budget, .. } = placed;
         budget.keep(ports.bytes())?;
         drop(ports);
         let (threads, is_checked) = (options.thread_count(), options.checks_flow());
@@ -167,6 +166,8 @@ pub(crate) struct Placed<'w> {
     pub(crate) timeline: Timeline,
     /// For each buffer that lowering made, the op that it was for.
     pub(crate) made_by: Vec<Option<NodeId>>,
+    /// The most bytes that are alive at once, scratch aside.
+    pub(crate) peak_of_values: usize,
     pub(crate) is_sliced_to_fit: bool,
     budget: Budget<'w>,
 }
@@ -208,6 +209,8 @@ impl<'w> Stages<'_, '_, 'w> {
         after("residuals", &graph);
         passes::scalarise(&mut graph, options.subnormals, &mut budget)?;
         after("scalarise", &graph);
+        passes::accumulate(&mut graph, &mut budget)?;
+        after("accumulate", &graph);
         passes::schedule(&mut graph, &mut budget)?;
         after("schedule", &graph);
         if let Some(target) = target {
@@ -226,13 +229,17 @@ impl<'w> Stages<'_, '_, 'w> {
         let timeline = memory::plan(&mut graph, &mut budget)?;
         after("place", &graph);
         budget.begin(&graph)?;
-        Ok(Placed { graph, origins, timeline, made_by, is_sliced_to_fit: false, budget })
-    }
-}
-
-impl Placed<'_> {
-    pub(crate) fn scratch_bytes(&self) -> usize {
-        largest_scratch(&self.graph)
+        budget.charge(timeline.table_bytes())?;
+        let peak_of_values = timeline.live_value_bytes(&graph).into_iter().max().unwrap_or(0);
+        Ok(Placed {
+            graph,
+            origins,
+            timeline,
+            made_by,
+            peak_of_values,
+            is_sliced_to_fit: false,
+            budget,
+        })
     }
 }
 

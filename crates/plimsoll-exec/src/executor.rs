@@ -323,6 +323,12 @@ impl Bindings<'_> {
         Ok(check(summary, self)?.saturating_add(arena_bytes).saturating_add(summary.executor_bytes))
     }
 
+    /// Whether the arena is the caller's, and so is not among the bytes that binding needs.
+    #[doc(hidden)]
+    pub fn shares_arena(&self) -> bool {
+        self.shares_arena
+    }
+
     /// What the ledger holds for the buffers that they own.
     #[doc(hidden)]
     pub fn owned_bytes(&self) -> usize {

@@ -65,6 +65,15 @@ impl Draft {
         self.allowance.reserved_bytes()
     }
 
+    /// The constants that the plan will read as they are, unpacked.
+    #[doc(hidden)]
+    pub fn plain_constants(&self) -> impl Iterator<Item = &Blob> {
+        self.graph.buffers.iter().filter_map(|(_, buffer)| match &buffer.class {
+            StorageClass::Constant(blob) if buffer.address.is_some() => Some(blob),
+            _ => None,
+        })
+    }
+
     /// The bytes of the largest weight that it would pack.
     #[doc(hidden)]
     pub fn largest_packed(&self) -> Option<usize> {

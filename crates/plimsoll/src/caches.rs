@@ -11,7 +11,7 @@ use plimsoll_ir::Module;
 use plimsoll_sync::Reclaim;
 use plimsoll_tensor::{Error, Ledger, Owner, Reservation, Result};
 
-use crate::prepared::{PlanKey, Prepared, Shapes};
+use crate::prepared::{FittedKey, Prepared, Shapes};
 
 /// What a runtime's caches hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub struct CacheUsage {
 pub(crate) struct Caches {
     /// Programs with their weights frozen and their shapes fixed.
     pub(crate) modules: CountedCache<Shapes, Module>,
-    pub(crate) plans: CountedCache<PlanKey, Prepared>,
+    pub(crate) plans: CountedCache<FittedKey, Prepared>,
 }
 
 impl Caches {
@@ -95,6 +95,28 @@ impl<K: CacheKey, V: Send + Sync> CountedCache<K, V> {
 
     pub(crate) fn get(&self, weak: &[&Anchor], key: &K) -> Option<Arc<V>> {
         self.cache.get(weak, key).map(|entry| entry.value.clone())
+    }
+
+    /// As [`get`](Self::get), for a caller that goes on to another key if there is no value.
+    pub(crate) fn get_or_pass(&self, weak: &[&Anchor], key: &K) -> Option<Arc<V>> {
+        let value = self.get(weak, key);
+        self.double_misses.fetch_add(value.is_none().into(), Ordering::Relaxed);
+        value
+    }
+
+    /// Adds a value whose miss has been counted, unless another thread has added one meanwhile.
+    pub(crate) fn insert(
+        &self,
+        weak: &[&Anchor],
+        key: &K,
+        value: V,
+        owned: usize,
+    ) -> Result<Arc<V>> {
+        let value = Cell::new(Some(value));
+        self.get_or_compute(weak, key, &|| {
+            self.double_misses.fetch_add(1, Ordering::Relaxed);
+            Ok((value.take().expect("a value is computed once"), owned))
+        })
     }
 
     /// As [`get_or_compute`](Self::get_or_compute), but it starts at once, and does not first wait

@@ -1,10 +1,11 @@
 //! What an executor would hold, and where it goes.
 
 use plimsoll_exec::Summary;
-use plimsoll_tensor::{Allowance, Demand, Result, TensorType};
+use plimsoll_tensor::{Allowance, Demand, Error, Result, TensorType};
 
 use crate::executor::Placement;
-use crate::fitting::Candidate;
+use crate::fitting::{Candidate, Purpose};
+use crate::ladder::{Ladder, Rung};
 use crate::planning::Planning;
 use crate::signature::Signature;
 
@@ -38,10 +39,36 @@ pub struct Inspection {
     ///
     /// A handle of the program or of the weights that the caller has kept is taken to stay.
     pub load_bytes: usize,
+    /// The same for the smallest plan that can be found, which is the last of the `tradeoffs`.
+    pub least_bytes: usize,
+    /// Whether it is within the limit and the budget. If no plan is, this describes the fastest.
+    pub fits: bool,
+    /// What it pays to fit, as in [`Tradeoff::extra_work`].
+    pub extra_work: f64,
+    /// Plans that need less and less memory, from the fastest on. With
+    /// [fitting](crate::Binder::fit) turned off there is only that one.
+    pub tradeoffs: Vec<Tradeoff>,
     /// The kernels that the ops were partitioned into, in the order that they run.
     pub steps: Vec<PlanStep>,
     /// The few largest values in the arena, the largest first.
     pub largest_values: Vec<PlanValue>,
+}
+
+/// One of the plans that a memory limit, or a [budget](crate::Binder::memory_budget), can get.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Tradeoff {
+    /// The least memory limit that it needs, as in [`Inspection::load_bytes`].
+    pub load_bytes: usize,
+    /// The least budget that it needs.
+    pub bound_bytes: usize,
+    /// Its intermediate values and scratch.
+    pub arena_bytes: usize,
+    /// An estimate of the work that it adds, as a part of the fastest plan's: 0.25 is a quarter more.
+    pub extra_work: f64,
+    /// Whether it is sure to give the bits of the fastest plan. If not, it may add up
+    /// floating-point sums in another order.
+    pub same_bits: bool,
 }
 
 /// The ops that one kernel of a plan runs.
@@ -70,43 +97,32 @@ pub struct PlanValue {
 
 impl Inspection {
     /// Goes the way of a bind as far as the draft, and works out the rest.
-    pub(crate) fn new(
-        planning: Planning,
-        placement: &Placement<'_>,
-        open_files: Demand,
-    ) -> Result<Self> {
-        let runtime = &placement.runtime;
-        let given = placement.tables.reserved_bytes() + placement.bindings.owned_bytes();
-        let before = Demand::keeping(runtime.idle_bytes()).then(planning.loading(open_files));
-        let (drafter, specialising) = Demand::of(|| {
-            let drafter = planning.uncached_module().map(|module| planning.drafter(module));
-            drop(planning);
-            drafter
+    pub(crate) fn new(planning: Planning, placement: &Placement<'_>) -> Result<Self> {
+        let drafter = planning.into_drafter(placement)?;
+        let (chosen, ladder) = drafter.fit(placement, Purpose::Inspecting)?;
+        let (rung, drafted) =
+            (ladder.chosen.unwrap_or(ladder.rungs[0]), drafter.before.then(chosen.drafting));
+        let (described, describing) = Demand::of(|| {
+            let (mut inspection, mut counted) = Self::describe(chosen)?;
+            counted.charge(3 * ladder.rungs.len() * size_of::<Tradeoff>())?;
+            inspection.tradeoffs = tradeoffs(&ladder);
+            Ok::<_, Error>((inspection, counted))
         });
-        let (mut drafter, before) =
-            (drafter?, before.then(Demand::keeping(given)).then(specialising));
-        let peak = |drafting: Demand, rest: Demand| before.then(drafting).then(rest).peak();
-
-        let limit = runtime.limits().memory_bytes;
-        let chosen =
-            drafter.fit(placement, None, &|drafting, rest| peak(drafting, rest) <= limit)?;
-        let (drafted, mut least) =
-            (before.then(chosen.drafting), peak(chosen.drafting, chosen.rest));
-        let may_pack_less = least > drafted.peak() && chosen.draft.largest_packed().is_some();
-        let (described, describing) = Demand::of(|| Self::describe(chosen));
         let (mut inspection, _counted) = described?;
-        if may_pack_less {
-            drafter.options.pack_below = Some(0);
-            let Candidate { drafting, rest, .. } = drafter.draft(placement, None)?;
-            least = least.min(peak(drafting, rest));
-        }
         // Inspecting counts too, so that under a limit of `load_bytes` it can say that this fits.
-        let bound = inspection.bound_bytes.saturating_add(runtime.idle_bytes());
-        inspection.load_bytes = least.max(drafted.then(describing).peak()).max(bound);
+        let bound = inspection.bound_bytes.saturating_add(placement.runtime.idle_bytes());
+        inspection.load_bytes = rung.load_bytes.max(drafted.then(describing).peak());
+        if rung.squeeze.is_none() {
+            inspection.load_bytes = inspection.load_bytes.max(bound);
+            inspection.tradeoffs[0].load_bytes = inspection.load_bytes;
+        }
+        inspection.least_bytes = inspection.tradeoffs.last().map_or(0, |it| it.load_bytes);
+        inspection.extra_work = extra_work(&rung, &ladder);
+        inspection.fits = ladder.chosen.is_some() && inspection.load_bytes <= drafter.room.limit;
         Ok(inspection)
     }
 
-    /// All but `load_bytes`, and what counts its lists.
+    /// All but what comes from the ladder, and what counts its lists.
     fn describe(Candidate { draft, signatures, .. }: Candidate) -> Result<(Self, Allowance)> {
         let summary = draft.summary();
         let &Summary {
@@ -134,6 +150,10 @@ impl Inspection {
         });
         let inspection = Self {
             load_bytes: 0,
+            least_bytes: 0,
+            fits: false,
+            extra_work: 0.0,
+            tradeoffs: Vec::new(),
             bound_bytes,
             constant_bytes,
             argument_bytes,
@@ -148,4 +168,30 @@ impl Inspection {
         };
         Ok((inspection, report.allowance))
     }
+}
+
+fn extra_work(rung: &Rung, ladder: &Ladder) -> f64 {
+    (rung.cycles / ladder.rungs[0].cycles.max(1.0) - 1.0).max(0.0)
+}
+
+/// The fastest plan, and each other that is smaller and that no yet smaller one beats for speed.
+fn tradeoffs(ladder: &Ladder) -> Vec<Tradeoff> {
+    let describe = |rung: &Rung| Tradeoff {
+        load_bytes: rung.load_bytes,
+        bound_bytes: rung.need.bound,
+        arena_bytes: rung.arena_bytes,
+        extra_work: extra_work(rung, ladder),
+        same_bits: !rung.may_reorder_sums,
+    };
+    let fastest = describe(&ladder.rungs[0]);
+    let smaller = ladder.rungs[1..].iter().filter(|rung| rung.load_bytes < fastest.load_bytes);
+    let mut listed: Vec<_> = smaller.map(describe).collect();
+    listed.sort_by(|one, other| {
+        one.load_bytes.cmp(&other.load_bytes).then(one.extra_work.total_cmp(&other.extra_work))
+    });
+    listed.dedup_by(|larger, kept| larger.extra_work > kept.extra_work);
+    listed.dedup_by_key(|it| it.load_bytes);
+    listed.push(fastest);
+    listed.reverse();
+    listed
 }

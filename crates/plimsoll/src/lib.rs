@@ -50,6 +50,7 @@ mod dimensions;
 mod executor;
 mod fitting;
 mod inspection;
+mod ladder;
 mod loan;
 mod matching;
 mod planning;
@@ -71,7 +72,7 @@ pub use callbacks::Callback;
 pub use compaction::{Compacted, Compaction};
 pub use deadline::Deadline;
 pub use executor::Executor;
-pub use inspection::{Inspection, PlanStep, PlanValue};
+pub use inspection::{Inspection, PlanStep, PlanValue, Tradeoff};
 pub use loan::Loan;
 #[doc(hidden)]
 pub use matching::{LeftOver, Matched, Matcher, Role};

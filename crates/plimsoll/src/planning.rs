@@ -14,11 +14,11 @@ use plimsoll_tensor::{Blob, Demand, Error, Result, Watch};
 use crate::caches::{CacheKey, CountedCache};
 use crate::deadline::{self, Deadline};
 use crate::executor::Placement;
-use crate::fitting::Drafter;
+use crate::fitting::{Choice, Drafter};
 use crate::matching::frozen_arguments;
-use crate::prepared::{PlanKey, Prepared};
+use crate::prepared::{FittedKey, PlanKey, Prepared};
 use crate::program::{Program, blob_table, blobs};
-use crate::room::Fitting;
+use crate::room::{Fitting, Handles, Room};
 use crate::runtime::FOLD_LIMIT;
 use crate::weights::Weights;
 
@@ -28,48 +28,84 @@ pub(crate) struct Planning {
     pub(crate) weights: Vec<Weights>,
     pub(crate) key: PlanKey,
     pub(crate) deadline: Option<Deadline>,
-    #[allow(dead_code, reason = "planning does not read it yet")]
     pub(crate) fitting: Fitting,
     /// What the files of inputs, and those that the caller keeps open, have asked of the ledger.
-    #[allow(dead_code, reason = "planning does not read it yet")]
     pub(crate) open_files: Demand,
 }
 
 impl Planning {
     /// The plan, from the cache if it is there.
     pub(crate) fn prepare(self, placement: &Placement<'_>) -> Result<Arc<Prepared>> {
-        let plans = &placement.runtime.0.caches.plans;
         self.watch().check().map_err(|stopped| self.place(stopped.into()))?;
+        let (plans, room) = (&placement.runtime.0.caches.plans, Room::new(&self, placement));
         if !self.program.is_last_handle() && !self.weights.iter().any(Weights::is_last_handle) {
-            return self.prepare_and_cache(placement);
+            return self.prepare_and_cache(room, placement);
         }
         // The program or some weights are about to drop, which would evict the plan, so it is not
         // cached. Dropping them first leaves the draft as the only owner of each weight, which it
         // frees as soon as it has packed it.
-        if let Some(prepared) = plans.get(&self.anchors(), &self.key) {
-            return Ok(prepared);
+        if let Some(fastest) = plans.get(&self.anchors(), &FittedKey(self.key.clone(), None))
+            && room.admits(fastest.need(&room, placement)?)
+        {
+            return Ok(fastest);
         }
-        let drafter = self.drafter(self.uncached_module()?);
-        drop(self);
-        Ok(Arc::new(drafter.prepare(placement)?.0))
+        Ok(Arc::new(self.into_drafter(placement)?.prepare(placement)?.0))
     }
 
-    fn prepare_and_cache(&self, placement: &Placement<'_>) -> Result<Arc<Prepared>> {
-        // A plan that packs less for want of room is slower. It is kept out of the cache, by way of
-        // an error, so that the next bind can do better.
-        let makeshift = Cell::new(None);
-        let cached = self.cached(&placement.runtime.0.caches.plans, &self.key, &|| {
-            let module = self.module()?;
+    fn prepare_and_cache(&self, room: Room, placement: &Placement<'_>) -> Result<Arc<Prepared>> {
+        let plans = &placement.runtime.0.caches.plans;
+        let key = |room| FittedKey(self.key.clone(), room);
+        // The key does not say which buffers were lent, but what the bind needed does.
+        let is_for_this_bind = |fitted: &Prepared| {
+            Ok::<_, Error>(fitted.need(&room, placement)?.held == fitted.needed_bytes)
+        };
+        let fitted =
+            (!room.is_boundless()).then(|| plans.get_or_pass(&self.anchors(), &key(Some(room))));
+        let has_fitted = matches!(fitted, Some(Some(_)));
+        if let Some(fitted) = fitted.flatten()
+            && is_for_this_bind(&fitted)?
+        {
+            return Ok(fitted);
+        }
+
+        let make = || {
+            let (module, specialising) = Demand::of(|| self.module());
+            let (module, before) = (module?, self.loading(placement).then(specialising));
             let folded_bytes = self.folded_bytes(&module)?;
-            let (prepared, is_fastest) = self.drafter(module).prepare(placement)?;
-            if !is_fastest {
-                makeshift.set(Some(prepared));
-                return Err(Error::over_limit("there is no room to pack every weight"));
-            }
+            let (prepared, choice) = self.drafter(module, before, placement)?.prepare(placement)?;
             let plan_bytes = prepared.plan.summary().plan_bytes + prepared.signatures.bytes();
-            Ok((prepared, plan_bytes + folded_bytes))
+            Ok::<_, Error>((prepared, plan_bytes + folded_bytes, choice))
+        };
+        // Only the fastest plan goes under the plain key. Any other gets out by way of an error.
+        let (other, is_fresh) = (Cell::new(None), Cell::new(false));
+        let fastest = self.cached(plans, &key(None), &|| {
+            is_fresh.set(true);
+            let (prepared, owned, choice) = make()?;
+            if choice != Choice::default() {
+                other.set(Some((prepared, owned, choice)));
+                return Err(Error::over_limit("there is no room for the fastest plan"));
+            }
+            Ok((prepared, owned))
         });
-        makeshift.take().map_or(cached, |prepared| Ok(Arc::new(prepared)))
+        let (prepared, owned, choice) = match (other.take(), fastest) {
+            (Some(other), _) => other,
+            (None, Ok(fastest))
+                if is_fresh.get() || room.admits(fastest.need(&room, placement)?) =>
+            {
+                return Ok(fastest);
+            }
+            (None, Err(error)) if is_fresh.get() => return Err(error),
+            // It is another bind's plan, or its error, and that bind may have had another room.
+            (None, other) => {
+                drop(other);
+                make()?
+            }
+        };
+        // A plan that packs less for want of room is not kept, so that the next bind can do better.
+        match choice.pack_below.is_none() && choice.squeeze.is_some() && !has_fitted {
+            true => plans.insert(&self.anchors(), &key(Some(room)), prepared, owned),
+            false => Ok(Arc::new(prepared)),
+        }
     }
 
     /// The program with its weights frozen and its shapes static: its abstract evaluation.
@@ -84,12 +120,19 @@ impl Planning {
         })
     }
 
-    /// As [`module`](Self::module), but it neither looks in the cache nor adds to it.
-    pub(crate) fn uncached_module(&self) -> Result<Arc<Module>> {
-        match self.is_specialised_already() {
-            true => Ok(self.program.module().clone()),
-            false => self.specialise().map(Arc::new),
-        }
+    /// A drafter that neither looks in the cache of modules nor adds to it. The handles are dropped.
+    pub(crate) fn into_drafter(self, placement: &Placement<'_>) -> Result<Drafter> {
+        let loading = self.loading(placement);
+        let (drafter, specialising) = Demand::of(|| {
+            let module = match self.is_specialised_already() {
+                true => self.program.module().clone(),
+                false => Arc::new(self.specialise()?),
+            };
+            let drafter = self.drafter(module, loading, placement);
+            drop(self);
+            drafter
+        });
+        Ok(Drafter { before: loading.then(specialising), ..drafter? })
     }
 
     fn is_specialised_already(&self) -> bool {
@@ -110,7 +153,12 @@ impl Planning {
     }
 
     /// What plans `module` as was asked, and keeps neither the program nor the weights alive.
-    pub(crate) fn drafter(&self, module: Arc<Module>) -> Drafter {
+    fn drafter(
+        &self,
+        module: Arc<Module>,
+        before: Demand,
+        placement: &Placement<'_>,
+    ) -> Result<Drafter> {
         let runtime = self.program.runtime();
         let mut options = PlanOptions::default();
         options.backend = self.key.backend;
@@ -121,18 +169,27 @@ impl Planning {
         options.custom_calls = runtime.0.custom_calls.clone();
         options.limits = runtime.limits().clone();
         options.skips_flow_check = runtime.0.skips_flow_check;
-        Drafter {
+        let (handles, counting) = Demand::of(|| Handles::new(self));
+        Ok(Drafter {
             module,
             options,
+            room: Room::new(self, placement),
+            handles: handles.map_err(|error| self.place(error))?,
+            before: before.then(counting),
             name: self.program.name().into(),
             deadline: self.deadline.clone(),
-        }
+        })
     }
 
-    /// What loading the program, opening some files and then loading the weights ask of the ledger.
-    pub(crate) fn loading(&self, open_files: Demand) -> Demand {
-        let program = self.program.loading().then(open_files);
-        self.weights.iter().map(Weights::loading).fold(program, Demand::then)
+    /// What a new runtime is asked for: to load the program, open some files, load the weights,
+    /// and be given the binder's settings.
+    fn loading(&self, placement: &Placement<'_>) -> Demand {
+        let idle = Demand::keeping(placement.runtime.idle_bytes());
+        let program = idle.then(self.program.loading()).then(self.open_files);
+        let loaded = self.weights.iter().map(Weights::loading).fold(program, Demand::then);
+        loaded.then(Demand::keeping(
+            placement.tables.reserved_bytes() + placement.bindings.owned_bytes(),
+        ))
     }
 
     /// The cached value, or else that of `compute`. Threads that miss at once share one

@@ -4,6 +4,8 @@ use get_size2::GetSize;
 use plimsoll_exec::{Backend, Plan, Request, Summary};
 use plimsoll_tensor::{Ledger, Owner, Reservation, Result, TensorType};
 
+use crate::executor::Placement;
+use crate::room::{Need, Room};
 use crate::signature::{Side, Signature};
 
 /// The type of each symbolic argument that is not frozen, by its index in the program.
@@ -29,6 +31,20 @@ impl GetSize for PlanKey {
 pub(crate) struct Prepared {
     pub(crate) plan: Plan,
     pub(crate) signatures: Signatures,
+    /// What it holds, with the handles that were kept when it was made.
+    pub(crate) held_bytes: usize,
+    /// What the bind that made it needed of the limit.
+    pub(crate) needed_bytes: usize,
+}
+
+/// A plan's key in the cache. One that was fitted is also known by the room that it was fitted to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct FittedKey(pub(crate) PlanKey, pub(crate) Option<Room>);
+
+impl GetSize for FittedKey {
+    fn get_heap_size_with_tracker<T: get_size2::GetSizeTracker>(&self, tracker: T) -> (usize, T) {
+        self.0.get_heap_size_with_tracker(tracker)
+    }
 }
 
 /// The arguments and results of a plan, which has no frozen argument and no symbolic dimension.
@@ -66,5 +82,12 @@ impl Signatures {
 
     pub(crate) fn bound_bytes(&self, summary: &Summary) -> usize {
         summary.bound_bytes().saturating_add(self.executor_bytes())
+    }
+}
+
+impl Prepared {
+    /// What a bind would ask of its room, if it took this plan.
+    pub(crate) fn need(&self, room: &Room, placement: &Placement<'_>) -> Result<Need> {
+        room.need(self.plan.summary(), &self.signatures, self.held_bytes, placement)
     }
 }

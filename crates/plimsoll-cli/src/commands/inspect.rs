@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use plimsoll::{
     Binder, Error, ErrorKind, Inspection, Matched, Matcher, Owner, PlanStep, Program, Refusal,
-    Result, Role, Runtime, TensorType, Weights, abridged,
+    Result, Role, Runtime, TensorType, Tradeoff, Weights, abridged,
 };
 use serde_json::{Value, json};
 
@@ -31,7 +31,7 @@ pub(crate) struct Inspect {
     #[arg(long, value_name = "ARGUMENT=2x16", value_parser = parse_shape)]
     shape: Vec<(String, Vec<usize>)>,
 
-    /// Draw the arena's live bytes over time
+    /// Draw the arena's live bytes over time, and the extra work at each limit
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
 
@@ -49,8 +49,14 @@ Examples:
   plimsoll inspect model.mlir --weights model.safetensors --shape tokens=1x128 --plot arena.svg";
 
 /// The fields that are `null` until every shape is known, or if there is no room to plan.
-const NEED_SHAPES: [&str; 5] =
-    ["bound_bytes", "constant_bytes", "arena_bytes", "peak_live_bytes", "load_bytes"];
+const NEED_SHAPES: [&str; 6] = [
+    "bound_bytes",
+    "constant_bytes",
+    "arena_bytes",
+    "peak_live_bytes",
+    "load_bytes",
+    "least_bytes",
+];
 
 /// What a run will hold for the header of each input that no file has given here.
 const HEADER_BYTES: usize = 768;
@@ -76,15 +82,22 @@ impl Inspect {
         let program = self.model.load(runtime, None)?;
         let mut files = match_files(&program, &self.model, &self.inputs, None)?;
 
-        let mut shapes = Vec::new();
+        let (mut shapes, mut named) = (Vec::new(), Vec::new());
         let mut types: Vec<_> = (files.arguments())
             .map(|(port, tensor)| tensor.map_or(port.ty(), |tensor| &tensor.ty).clone())
             .collect();
         for (key, shape) in &self.shape {
-            let index = program.arguments().index_of(key)?;
+            let index = match (program.arguments().index_of(key), &shape[..]) {
+                (Err(_), &[size]) if program.has_dimension(key) => {
+                    named.push((key.clone(), size));
+                    continue;
+                }
+                (found, _) => found?,
+            };
             types[index] = types[index].with_shape(shape);
             shapes.push((index, shape));
         }
+        program.complete_shapes(&mut types, &named)?;
         describe_arguments(&files, &types, report);
         describe_callbacks(&program, report);
         if let Some(request) = shapes_needed(&program, &types) {
@@ -103,12 +116,15 @@ impl Inspect {
         let binder = files.give_shapes(program.into_binder()).backend(self.choice.backend);
         let binder =
             shapes.into_iter().fold(binder, |binder, (index, shape)| binder.shape(index, shape));
+        let binder =
+            named.iter().fold(binder, |binder, (name, size)| binder.dimension(name, *size));
         let inspection = weights.into_iter().fold(binder, Binder::weights).inspect()?;
 
         describe_results(&inspection.results, report);
         let missing = files.arguments().filter(|(_, tensor)| tensor.is_none());
         let headers = missing.map(|(port, _)| HEADER_BYTES + port.name().len()).sum();
         describe_memory(&inspection, [runtime.idle_bytes(), headers], limit, report);
+        describe_tradeoffs(&inspection, [runtime.idle_bytes(), headers], report);
         describe_values(&inspection, report);
         if self.partition {
             describe_partition(&inspection, report);
@@ -208,7 +224,7 @@ fn describe_memory(
     report: &mut Report,
 ) {
     let bound = parts.bound_bytes.saturating_add(idle);
-    let load = parts.load_bytes.saturating_add(headers);
+    let [load, least] = [parts.load_bytes, parts.least_bytes].map(|it| it.saturating_add(headers));
     report
         .table("Memory")
         .bytes("constant_bytes", "constants", parts.constant_bytes)
@@ -218,16 +234,52 @@ fn describe_memory(
         .bytes("peak_live_bytes", "  of which alive at once, at most", parts.peak_live_bytes)
         .bytes("plan_bytes", "plan and bookkeeping", parts.plan_bytes + idle)
         .bytes("bound_bytes", "bound", bound)
-        .bytes("load_bytes", "least limit under which it loads and runs", load);
+        .bytes("load_bytes", "least limit under which it loads and runs", load)
+        .bytes("least_bytes", "the same for the smallest plan", least)
+        .field("extra_work", parts.extra_work);
     if let Some(limit) = limit {
-        report.field("fits", load <= limit);
-        if load > limit {
-            let [load, limit] = [load, limit].map(units::size);
+        let fits = parts.fits && load <= limit;
+        report.field("fits", fits);
+        if !fits {
+            let [least, limit] = [least, limit].map(units::size);
             console::warn(format_args!(
-                "it needs {load}, which is over the memory limit of {limit}"
+                "it needs {least}, which is over the memory limit of {limit}"
             ));
         }
     }
+}
+
+fn describe_tradeoffs(inspection: &Inspection, [idle, headers]: [usize; 2], report: &mut Report) {
+    let (mut listed, has_choice) = (Vec::new(), inspection.tradeoffs.len() > 1);
+    if has_choice {
+        report.table("Time for memory").row(&[&"limit", &"arena", &"extra work", &"results"]);
+    }
+    for &Tradeoff { load_bytes, bound_bytes, arena_bytes, extra_work, same_bits, .. } in
+        &inspection.tradeoffs
+    {
+        let load = load_bytes.saturating_add(headers);
+        listed.push(json!({
+            "load_bytes": load,
+            "bound_bytes": bound_bytes.saturating_add(idle),
+            "arena_bytes": arena_bytes,
+            "extra_work": extra_work,
+            "same_bits": same_bits,
+        }));
+        let results = if same_bits { "the same bits" } else { "sums in another order" };
+        if has_choice {
+            report.row(&[
+                &units::size(load),
+                &units::size(arena_bytes),
+                &percent(extra_work),
+                &results,
+            ]);
+        }
+    }
+    report.field("tradeoffs", listed);
+}
+
+fn percent(part: f64) -> String {
+    format!("{:.0}%", 100.0 * part)
 }
 
 fn describe_values(inspection: &Inspection, report: &mut Report) {
@@ -270,5 +322,20 @@ fn plot(path: &Path, program: &str, inspection: &Inspection) -> Result<()> {
         y_text: |bytes| units::size(bytes as usize),
         lines: vec![("live bytes", stairs.collect()), ("arena", arena.into())],
     };
-    chart::save(path, &[chart])
+    let mut charts = vec![chart];
+    if let [fastest, _, ..] = inspection.tradeoffs[..] {
+        // Whole numbers of the unit make good ticks.
+        let (x_label, unit) = match fastest.load_bytes >> 20 {
+            ..16 => ("memory limit, in KiB", 1 << 10),
+            _ => ("memory limit, in MiB", 1 << 20),
+        };
+        let point = |it: &Tradeoff| (it.load_bytes as f64 / f64::from(unit), it.extra_work);
+        charts.push(Chart {
+            title: "Time for memory".to_owned(),
+            x_label,
+            y_text: percent,
+            lines: vec![("estimated extra work", inspection.tradeoffs.iter().map(point).collect())],
+        });
+    }
+    chart::save(path, &charts)
 }

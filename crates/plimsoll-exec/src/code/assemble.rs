@@ -319,6 +319,7 @@ impl Assembler<'_, '_> {
     fn while_loop(&mut self, condition: BlockId, body: BlockId) -> Result<Step> {
         let goes_on = self.operands([self.graph.blocks[condition].yields[0]]).start;
         let graph = self.graph;
+        let iterations = i64::from(graph.blocks[body].slices == 0);
         let tasks = |block: BlockId| graph.blocks[block].tasks.iter();
         let is_compiled =
             |block| (0..tasks(block).len()).any(|at| self.routines.contains_key(&(block, at)));
@@ -328,10 +329,15 @@ impl Assembler<'_, '_> {
             let mut stream =
                 |block| self.scalars(&mut tasks(block).filter(|task| !graph.is_idle_copy(task)));
             let (condition, body) = (stream(condition)?, stream(body)?);
-            return Ok(Step::ScalarWhile(Box::new(WhileStep { condition, goes_on, body })));
+            return Ok(Step::ScalarWhile(Box::new(WhileStep {
+                condition,
+                goes_on,
+                body,
+                iterations,
+            })));
         }
         let (condition, body) = (self.block(condition)?, self.block(body)?);
-        Ok(Step::While(Box::new(WhileStep { condition, goes_on, body })))
+        Ok(Step::While(Box::new(WhileStep { condition, goes_on, body, iterations })))
     }
 
     fn call(&mut self, call: &Call, callee: Callee, scratch: Dense) -> Result<Step> {

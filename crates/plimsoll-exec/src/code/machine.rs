@@ -212,7 +212,7 @@ impl<'a> Machine<'a> {
                 return Ok(());
             }
             self.run(&step.body)?;
-            self.meter.spend(1, 1)?;
+            self.meter.spend(step.iterations, 1)?;
         }
     }
 
@@ -232,7 +232,7 @@ impl<'a> Machine<'a> {
                 }
                 ScalarOp::run_all(body.0, body.1);
             }
-            self.meter.spend(1, work)?;
+            self.meter.spend(step.iterations, work)?;
         }
     }
 

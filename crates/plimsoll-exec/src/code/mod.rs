@@ -107,6 +107,8 @@ struct WhileStep<Block> {
     /// The extent of the boolean that the condition yields.
     goes_on: usize,
     body: Block,
+    /// What one iteration counts against the limit on them: 0 for a loop that slicing made.
+    iterations: i64,
 }
 
 #[derive(Debug, GetSize)]

@@ -25,14 +25,14 @@ use crate::{Backend, PlanOptions, Request};
 
 /// Rounds of slicing for each aim. Three axes are as many as a batch of attention has.
 const ROUNDS: usize = 3;
-/// Scratch is made smaller if it would take more than this part of the target.
+/// Scratch is made smaller if it would take more than this part of what the values may.
 const SCRATCH_PART: usize = 4;
 
 /// A request for a plan with a smaller arena than the fastest has. It may not be met.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Squeeze {
-    /// The size to aim for.
-    pub arena_bytes: usize,
+    /// The most that its values should take at once. Scratch may add a quarter.
+    pub bytes: usize,
     /// What to try first. Each method goes on to those before it, as far as it must.
     pub method: Method,
 }
@@ -61,7 +61,7 @@ pub(crate) fn place<'w>(
     watch: &'w Watch,
     observe: &mut Observer<'_>,
 ) -> Result<Placed<'w>> {
-    let most_scratch = options.squeeze.map_or(usize::MAX, |it| it.arena_bytes / SCRATCH_PART);
+    let most_scratch = options.squeeze.map_or(usize::MAX, |it| it.bytes / SCRATCH_PART);
     let mut stages = Stages { options, requests, watch, most_scratch, observe };
     let mut place = |sliced: &Option<Sliced>, target| match sliced {
         Some(Sliced { module, loops, .. }) => stages.place(module, loops, target),
@@ -69,28 +69,25 @@ pub(crate) fn place<'w>(
     };
     let mut sliced = None;
     let mut placed = place(&sliced, None)?;
-    let target =
-        options.squeeze.map(|it| it.arena_bytes - placed.scratch_bytes().min(most_scratch));
+    let target = options.squeeze.map(|it| it.bytes);
 
     let (mut fruitless, mut is_sliced_to_fit) = (None, false);
     for aim in aims(options, target) {
-        if fruitless == Some(aim) || !aim.applies_to(placed.graph.arena_bytes) {
+        let peak = placed.peak_of_values;
+        if fruitless == Some(aim) || !aim.applies_to(peak) {
             continue;
         }
         let (current, loops) =
             sliced.as_ref().map_or((module, &[][..]), |it: &Sliced| (&it.module, &it.loops[..]));
         let survey = Survey::new(current, &placed)?;
-        let peak = survey.peak();
-        let choices =
-            aim.applies_to(peak).then(|| Choices::find(current, requests, &survey, aim, watch));
-        let Some(choices) = choices.transpose()?.flatten() else {
+        let Some(choices) = Choices::find(current, requests, &survey, aim, watch)? else {
             fruitless = Some(aim);
             continue;
         };
         drop((placed, survey));
         let next = Some(choices.apply(loops, options)?);
         placed = place(&next, None)?;
-        if Survey::new(next.as_ref().map_or(module, |it| &it.module), &placed)?.peak() <= peak {
+        if placed.peak_of_values <= peak {
             sliced = next;
             is_sliced_to_fit |= aim != Aim::Cache;
         } else {
@@ -99,10 +96,7 @@ pub(crate) fn place<'w>(
         }
     }
 
-    let is_over = |placed: &Placed<'_>| {
-        options.squeeze.is_some_and(|it| placed.graph.arena_bytes > it.arena_bytes)
-    };
-    if is_over(&placed) {
+    if target.is_some_and(|target| placed.peak_of_values > target) {
         drop(placed);
         placed = place(&sliced, target)?;
     }

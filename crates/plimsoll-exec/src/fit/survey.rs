@@ -6,7 +6,7 @@ use plimsoll_ir::Module;
 use plimsoll_tensor::{Allowance, Owner, Result};
 
 use crate::draft::Placed;
-use crate::graph::{Id, StorageClass};
+use crate::graph::Id;
 
 /// Scratch is left out, since it depends on the number of threads, and the order of a sum must not.
 pub(crate) struct Survey {
@@ -57,13 +57,7 @@ impl Survey {
                 }
             }
         }
-        let is_value = |buffer| !matches!(graph.buffers[buffer].class, StorageClass::Scratch);
-        Ok(Self { by_node, live_bytes: timeline.live_bytes_of(&is_value), _allowance })
-    }
-
-    /// The most bytes that are alive at once.
-    pub(super) fn peak(&self) -> usize {
-        self.live_bytes.iter().copied().max().unwrap_or(0)
+        Ok(Self { by_node, live_bytes: timeline.live_value_bytes(graph), _allowance })
     }
 
     /// The most that one op stores.

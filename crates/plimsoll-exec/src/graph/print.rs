@@ -181,7 +181,8 @@ impl Graph {
                     }
                 }
                 let ([left, right], result) = (factors, self.access(&product.result.access()));
-                lines.push(format!("{result} += {left} * {right}"));
+                let start = if product.adds { ", from what it holds" } else { "" };
+                lines.push(format!("{result} += {left} * {right}{start}"));
                 lines
             }
             _ => Vec::new(),

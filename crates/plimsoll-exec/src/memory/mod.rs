@@ -15,7 +15,7 @@ mod place;
 use plimsoll_tensor::{Error, Result};
 
 use crate::budget::Budget;
-use crate::graph::{Address, BufferId, Graph, Point};
+use crate::graph::{Address, BufferId, Graph, Point, StorageClass};
 
 /// The arena over time.
 #[derive(Debug)]
@@ -93,8 +93,12 @@ impl Timeline {
         self.live_bytes_of(&|_| true)
     }
 
-    /// The same, for only the buffers that `counts` accepts.
-    pub(crate) fn live_bytes_of(&self, counts: &dyn Fn(BufferId) -> bool) -> Vec<usize> {
+    /// The same without scratch, which depends on the number of threads and on what is packed.
+    pub(crate) fn live_value_bytes(&self, graph: &Graph) -> Vec<usize> {
+        self.live_bytes_of(&|buffer| !matches!(graph.buffers[buffer].class, StorageClass::Scratch))
+    }
+
+    fn live_bytes_of(&self, counts: &dyn Fn(BufferId) -> bool) -> Vec<usize> {
         let (mut gained, mut lost) = (vec![0; self.points], vec![0; self.points]);
         for Allocation { bytes, ranges, .. } in &self.allocations {
             // Where one range takes over from another at a single point, the bytes count once.

@@ -1,5 +1,6 @@
 //! Rewrites a graph's tasks into fewer and better ones, and prepares their kernels.
 
+mod accumulate;
 mod fuse;
 mod loops;
 mod prepare;
@@ -10,6 +11,7 @@ mod scalarise;
 mod schedule;
 mod unroll;
 
+pub(crate) use accumulate::accumulate;
 pub(crate) use fuse::fuse;
 pub(crate) use prepare::{Target, prepare};
 pub(crate) use prune::{prune, prune_keeping_sums};

@@ -85,7 +85,11 @@ impl Preparer<'_> {
                 let bytes_of = |buffer| self.graph.bytes(BufferId::new(buffer));
                 Prepared::Loop(Box::new(Fused::new(body, bytes_of, isa, threads)?))
             }
-            Work::Product(product) => self.product(product)?,
+            Work::Product(product) => {
+                let mut kernel = self.product(product)?;
+                kernel.shrink_scratch(self.target.most_scratch);
+                Prepared::Product(Box::new(kernel))
+            }
             Work::Call(call) => self.call(call)?,
             Work::Scalar(_) | Work::Copy { .. } | Work::Assert { .. } => return Ok(()),
             Work::Indexed(_) | Work::While { .. } | Work::Case { .. } => return Ok(()),
@@ -139,15 +143,17 @@ impl Preparer<'_> {
         Task::new(Work::Loop(Box::new(copy)), provenance)
     }
 
-    fn product(&mut self, task: &mut ProductTask) -> Result<Prepared> {
+    fn product(&mut self, task: &mut ProductTask) -> Result<Product> {
         let buffer = |index| &self.graph.buffers[BufferId::new(index)];
         let Target { isa, threads, pack_below, .. } = *self.target;
         let source = task.contraction();
         let bytes_of = |index| buffer(index).ty.bytes();
+        if task.adds {
+            return Ok(Product::adding(&source, &bytes_of, isa, threads));
+        }
         if let Some(recipe) = &task.recipe {
             let known = |load: &Access| self.known(load);
-            let product = Product::with_recipe(&source, recipe, &bytes_of, &known, isa, threads)?;
-            return Ok(Prepared::Product(Box::new(product)));
+            return Product::with_recipe(&source, recipe, &bytes_of, &known, isa, threads);
         }
         let frozen = |index| match &buffer(index).class {
             StorageClass::Constant(blob) => Some(&blob[..]),
@@ -164,7 +170,7 @@ impl Preparer<'_> {
             let packed = self.packed(task.factors[factor].buffer, packing);
             (factor, self.graph.whole(packed))
         });
-        Ok(Prepared::Product(Box::new(product)))
+        Ok(product)
     }
 
     /// The element of a constant that `load` repeats.

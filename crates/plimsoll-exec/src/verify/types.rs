@@ -179,9 +179,10 @@ fn check_loop(graph: &Graph, body: &Loop) -> Verdict {
 
 fn check_product(
     graph: &Graph,
-    ProductTask { factors, result, packed, .. }: &ProductTask,
+    ProductTask { factors, result, packed, adds, .. }: &ProductTask,
 ) -> Verdict {
     ensure!(!result.is_empty(), "writes nothing");
+    ensure!(!adds || result.dtype().is_float(), "adds integers to its result");
     for factor in factors {
         ensure!(
             factor.shape() == result.shape(),

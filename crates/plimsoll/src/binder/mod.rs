@@ -279,8 +279,8 @@ impl<'a> Binder<'a> {
 
     /// Says what the executor would hold, without allocating it or packing any weight.
     pub fn inspect(self) -> Result<Inspection> {
-        let Resolved { planning, placement, open_files, inputs: _inputs, .. } = self.resolve()?;
-        Inspection::new(planning, &placement, open_files)
+        let Resolved { planning, placement, inputs: _inputs, .. } = self.resolve()?;
+        Inspection::new(planning, &placement)
     }
 
     /// The type of each result, as `jax.eval_shape` gives it. Nothing is planned.

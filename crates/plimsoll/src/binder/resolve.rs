@@ -9,7 +9,7 @@ use std::sync::Arc;
 use plimsoll_exec::{Bindings, Request, Storage};
 use plimsoll_ir::op::Literal;
 use plimsoll_tensor::files::Entry;
-use plimsoll_tensor::{Demand, Error, Owner, Result};
+use plimsoll_tensor::{Error, Owner, Result};
 
 use super::Binder;
 use crate::deadline;
@@ -23,8 +23,6 @@ pub(super) struct Resolved<'a> {
     pub(super) placement: Placement<'a>,
     /// The files of inputs, if there are any.
     pub(super) inputs: Option<Matcher>,
-    /// What those, and the files that the caller keeps open, have asked of the ledger.
-    pub(super) open_files: Demand,
     /// Whether some argument has been given no value, and does not start as zeros.
     lacks_values: bool,
 }
@@ -165,7 +163,6 @@ impl<'a> Binder<'a> {
             inputs.iter().map(Matcher::reading_bytes).fold(self.reading_bytes, usize::max);
         Ok(Resolved {
             lacks_values,
-            open_files,
             planning: Planning {
                 program,
                 weights,

@@ -160,7 +160,8 @@ impl Values {
                     continue;
                 }
                 let reads = value.writers.iter().flat_map(|&at| &self.steps[at].reads);
-                let operands: SmallVec<[usize; 2]> = reads.copied().filter(|&it| it != number).collect();
+                let operands: SmallVec<[usize; 2]> =
+                    reads.copied().filter(|&it| it != number).collect();
                 let spoils_at = operands.iter().map(|&it| self.all[it].spoils_at).min();
                 let spoils_at = spoils_at.unwrap_or(usize::MAX);
                 if value.last_use() < spoils_at {

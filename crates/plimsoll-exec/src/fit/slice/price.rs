@@ -65,8 +65,11 @@ impl Search<'_, '_> {
     fn estimate(&self, seed: NodeId, chain: &Chain, stages: &[Stage]) -> Estimate {
         let (flow, module) = (self.flow, self.flow.module);
         let traffic = |bytes: usize| bytes as f64 * cycles_per_byte(bytes);
-        let mut sum =
-            Estimate { units: chain.units, run: self.run_length(seed, chain), ..Estimate::default() };
+        let mut sum = Estimate {
+            units: chain.units,
+            run: self.run_length(seed, chain),
+            ..Estimate::default()
+        };
         let mut changes = Vec::with_capacity(2 * chain.members.len());
         for &id in chain.members.keys() {
             let (node, stored) = (module.node(id), &self.stored[id.index()]);

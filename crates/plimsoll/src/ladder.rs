@@ -1,0 +1,123 @@
+//! The plans of one program, from the fastest down to the smallest.
+//!
+//! Each level aims at a fixed part of the arena of the level above, by each of the planner's methods.
+//! The levels do not depend on the limit, which only says how far down to go. So the same limit gets
+//! the same plan, and the least limit that `inspect` reports is one under which a bind finds a plan.
+
+use plimsoll_exec::{Method, Squeeze};
+use plimsoll_tensor::{Allowance, Ledger, Owner, Result};
+
+use crate::room::Need;
+
+/// Each level aims at this many tenths of what the one above did.
+const TENTHS: usize = 7;
+/// The search ends once the arena is less than this part of the bound,
+const NEGLIGIBLE_PART: usize = 128;
+/// or less than this.
+const NEGLIGIBLE_BYTES: usize = 256;
+/// A method is given up when it has saved no more at this many levels in a row.
+const MOST_FAILURES: u32 = 2;
+
+/// What is remembered of a draft.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rung {
+    /// `None` for the fastest plan.
+    pub(crate) squeeze: Option<Squeeze>,
+    /// With as much packing as makes it least.
+    pub(crate) need: Need,
+    /// The least limit under which it is loaded, found and bound.
+    pub(crate) load_bytes: usize,
+    /// The part of that which is not the executor: the peak of loading and of planning.
+    pub(crate) planning_bytes: usize,
+    pub(crate) arena_bytes: usize,
+    pub(crate) cycles: f64,
+    pub(crate) may_reorder_sums: bool,
+}
+
+pub(crate) struct Ladder {
+    /// In the order that they were tried, from the fastest.
+    pub(crate) rungs: Vec<Rung>,
+    /// The rung that is cheapest, at the first level that has one which fits.
+    pub(crate) chosen: Option<Rung>,
+    /// A plan with a smaller arena is not looked for.
+    floor: usize,
+    allowance: Allowance,
+}
+
+/// How one method has fared.
+struct Progress {
+    method: Method,
+    least_bytes: usize,
+    failures: u32,
+}
+
+impl Ladder {
+    /// The tables of planning need `table_bytes` of the limit, so an arena that takes less does not
+    /// matter.
+    pub(crate) fn new(
+        fastest: Rung,
+        fits: bool,
+        table_bytes: usize,
+        ledger: &Ledger,
+    ) -> Result<Self> {
+        let floor = NEGLIGIBLE_BYTES.max(table_bytes);
+        let allowance = Allowance::of(ledger, Owner::Plans, size_of::<Rung>())?;
+        Ok(Self { rungs: vec![fastest], chosen: fits.then_some(fastest), floor, allowance })
+    }
+
+    /// Whether there may be a smaller plan that is worth having.
+    pub(crate) fn goes_on(&self) -> bool {
+        let smallest =
+            self.rungs.iter().min_by_key(|rung| rung.arena_bytes).expect("it has the fastest");
+        smallest.arena_bytes > self.floor.max(smallest.need.bound / NEGLIGIBLE_PART)
+    }
+
+    /// Drafts level after level, until one `fits` or, if it is to go `to_the_end`, none is smaller.
+    pub(crate) fn descend(
+        &mut self,
+        to_the_end: bool,
+        fits: &dyn Fn(Need) -> bool,
+        draft: &dyn Fn(Squeeze) -> Result<Rung>,
+    ) -> Result<()> {
+        let fastest = self.rungs[0];
+        let mut methods = Method::ALL.map(|method| Progress {
+            method,
+            least_bytes: fastest.arena_bytes,
+            failures: 0,
+        });
+        let (mut bytes, mut planning_bytes) = (fastest.arena_bytes, fastest.planning_bytes);
+        while (to_the_end || self.chosen.is_none()) && self.goes_on() && bytes > NEGLIGIBLE_BYTES {
+            bytes = bytes / 10 * TENTHS;
+            let level = self.rungs.len();
+            // One that has overshot an earlier level has met this one already.
+            let is_due = |it: &&mut Progress| it.failures < MOST_FAILURES && it.least_bytes > bytes;
+            for progress in methods.iter_mut().filter(is_due) {
+                let rung = draft(Squeeze { bytes, method: progress.method })?;
+                let has_saved = rung.arena_bytes < progress.least_bytes - progress.least_bytes / 32;
+                progress.failures = if has_saved { 0 } else { progress.failures + 1 };
+                progress.least_bytes = progress.least_bytes.min(rung.arena_bytes);
+                planning_bytes = planning_bytes.max(rung.planning_bytes);
+                self.allowance.make_room(&mut self.rungs, 1)?;
+                self.rungs.push(rung);
+            }
+            // A bind drafts every rung down to this level before it takes one of them.
+            let level = &mut self.rungs[level..];
+            level.iter_mut().for_each(|rung| rung.load_bytes = rung.load_bytes.max(planning_bytes));
+            let fitting = level.iter().copied().filter(|rung| fits(rung.need));
+            self.chosen =
+                self.chosen.or(fitting.min_by(|one, other| one.price().total_cmp(&other.price())));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn least(&self, bytes: impl Fn(&Rung) -> usize) -> usize {
+        self.rungs.iter().map(bytes).min().expect("it has the fastest")
+    }
+}
+
+impl Rung {
+    /// Where two plans take about as long, the one that changes no bit is better.
+    fn price(&self) -> f64 {
+        self.cycles * if self.may_reorder_sums { 1.02 } else { 1.0 }
+    }
+}
