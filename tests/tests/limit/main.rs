@@ -2,6 +2,9 @@
 
 mod audit;
 mod extremes;
+mod fitted;
+#[path = "../fitting/models.rs"]
+mod models;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -25,6 +28,8 @@ fn main() -> ExitCode {
         ("exported_programs_are_counted", exported_programs_are_counted),
         ("generated_programs_are_counted", generated_programs_are_counted),
         ("weights_and_files_are_counted", weights_and_files_are_counted),
+        ("the_tables_of_fitting_are_counted", fitted::the_tables_of_fitting_are_counted),
+        ("any_limit_is_refused_or_kept", fitted::any_limit_is_refused_or_kept),
     ])
 }
 
