@@ -174,7 +174,7 @@ fn extra_work(rung: &Rung, ladder: &Ladder) -> f64 {
     (rung.cycles / ladder.rungs[0].cycles.max(1.0) - 1.0).max(0.0)
 }
 
-/// The fastest plan, and each other that is smaller and that no yet smaller one beats for speed.
+/// The fastest plan, and each smaller one that is not beaten by a yet smaller, or nearly as large.
 fn tradeoffs(ladder: &Ladder) -> Vec<Tradeoff> {
     let describe = |rung: &Rung| Tradeoff {
         load_bytes: rung.load_bytes,
@@ -189,8 +189,10 @@ fn tradeoffs(ladder: &Ladder) -> Vec<Tradeoff> {
     listed.sort_by(|one, other| {
         one.load_bytes.cmp(&other.load_bytes).then(one.extra_work.total_cmp(&other.extra_work))
     });
-    listed.dedup_by(|larger, kept| larger.extra_work > kept.extra_work);
-    listed.dedup_by_key(|it| it.load_bytes);
+    listed.dedup_by(|larger, kept| {
+        larger.extra_work > kept.extra_work
+            || larger.load_bytes - kept.load_bytes <= kept.load_bytes / 50
+    });
     listed.push(fastest);
     listed.reverse();
     listed

@@ -48,7 +48,7 @@ fn a_limit_of_load_bytes_is_enough_and_a_little_less_is_not() {
         [|runtime| encoder(runtime, 1), |runtime| encoder(runtime, 4096), layer];
     for model in models {
         let needed = model(&runtime(usize::MAX).unwrap()).unwrap().inspect().unwrap().load_bytes;
-        let bind = |limit| model(&runtime(limit)?)?.bind();
+        let bind = |limit| model(&runtime(limit)?)?.fit(false).bind();
         bind(needed).unwrap();
         assert_eq!(bind(needed - needed / 20).unwrap_err().kind(), ErrorKind::OverLimit);
     }

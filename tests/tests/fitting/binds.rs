@@ -151,7 +151,13 @@ fn loops_over_slices_do_not_count_against_the_limit_on_iterations() {
 struct Note(Arc<Mutex<Vec<f32>>>);
 
 impl CustomCall for Note {
-    fn run(&self, _: &CallSite, arguments: &[&[u8]], _: &mut [&mut [u8]], _: &mut [u8]) -> Result<()> {
+    fn run(
+        &self,
+        _: &CallSite,
+        arguments: &[&[u8]],
+        _: &mut [&mut [u8]],
+        _: &mut [u8],
+    ) -> Result<()> {
         self.0.lock().unwrap().push(f32::from_le_bytes(arguments[0][..4].try_into().unwrap()));
         Ok(())
     }

@@ -144,3 +144,43 @@ fn fitted_plans_agree_with_jax() {
     assert!(failures.is_empty(), "{failures:#?}");
     assert!(sliced >= 20, "only {sliced} plans were sliced");
 }
+
+/// A large input is not copied to pad it: the windows at its borders are done by themselves.
+#[test]
+fn pooling_by_parts_gives_the_bits_of_plain() {
+    // The window, its stride, its dilation and its padding, along the two middle axes.
+    for (size, stride, dilation, [low, high]) in
+        [(3, 2, 1, [1, 1]), (2, 1, 3, [4, 0]), (4, 3, 1, [0, 9]), (2, 5, 1, [7, 3])]
+    {
+        let positions =
+            |length: usize| (length + low + high - (size - 1) * dilation - 1) / stride + 1;
+        let (x, y) = (
+            "tensor<2x71x64x32xf32>",
+            format!("tensor<2x{}x{}x32xf32>", positions(71), positions(64)),
+        );
+        let text = format!(
+            r#"func.func @main(%x: {x}) -> {y} {{
+              %least = stablehlo.constant dense<-0.5> : tensor<f32>
+              %y = "stablehlo.reduce_window"(%x, %least) <{{window_dimensions = array<i64: 1, {size}, {size}, 1>,
+                window_strides = array<i64: 1, {stride}, {stride}, 1>, window_dilations = array<i64: 1, {dilation}, {dilation}, 1>,
+                padding = dense<[[0, 0], [{low}, {high}], [{low}, {high}], [0, 0]]> : tensor<4x2xi64>}}> ({{
+              ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+                %c = stablehlo.maximum %a, %b : tensor<f32>
+                stablehlo.return %c : tensor<f32>
+              }}) : ({x}, tensor<f32>) -> {y}
+              return %y : {y}
+            }}"#
+        );
+        let module =
+            Decoder::new(&store(), &Limits::default()).decode("pool", text.as_bytes()).unwrap();
+        let elements = Vec::from_iter((0..2 * 71 * 64 * 32).map(|at| (at as f32).sin()));
+        let inputs =
+            [Tensor::from_slice([2, 71, 64, 32], &elements, &Ledger::unlimited()).unwrap()];
+        let [fused, plain] =
+            [Backend::Fused, Backend::Plain].map(|backend| options(backend, 2, None));
+        assert_same_bits(&run(&module, &inputs, &fused), &run(&module, &inputs, &plain));
+        assert!(
+            Draft::new(&module, &fused).unwrap().summary().arena_bytes < inputs[0].ty().bytes()
+        );
+    }
+}

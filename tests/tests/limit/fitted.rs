@@ -1,7 +1,7 @@
 //! Under any limit a program is refused or right, stays within it, and steps without allocating.
 
 use plimsoll::{Binder, ErrorKind, Executor, Result, Runtime, Tensor};
-use plimsoll_gauge::allocations;
+use plimsoll_gauge::{allocations, assert_returned};
 use plimsoll_tensor::{BlobStore, Ledger};
 use plimsoll_tests::{Recipe, Sample, noise};
 
@@ -81,7 +81,8 @@ pub(crate) fn any_limit_is_refused_or_kept() {
     );
 }
 
-/// Inspecting drafts every rung of the ladder, and so makes every table that fitting has.
+/// Inspecting drafts every rung of the ladder, and so makes every table that fitting has. All of
+/// them are counted, and are gone afterwards.
 pub(crate) fn the_tables_of_fitting_are_counted() {
     for text in [gradient(60, 4096, false), gradient(60, 4096, true), all_pairs(3001)] {
         let work = |runtime: &Runtime| {
@@ -92,6 +93,8 @@ pub(crate) fn the_tables_of_fitting_are_counted() {
             assert!(count > 2);
             drop(program.binder().memory_budget(least).bind().unwrap());
         };
-        audit(usize::MAX, work).unwrap_or_else(|finding| panic!("{finding}"));
+        assert_returned(|| {
+            drop(audit(usize::MAX, work).unwrap_or_else(|finding| panic!("{finding}")))
+        });
     }
 }

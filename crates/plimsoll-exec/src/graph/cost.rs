@@ -25,6 +25,11 @@ pub(crate) fn cycles_per_byte(bytes: usize) -> f64 {
     }
 }
 
+/// For one pass over `bytes`.
+pub(crate) fn traffic(bytes: usize) -> f64 {
+    bytes as f64 * cycles_per_byte(bytes)
+}
+
 /// For one element that is in a register.
 pub(crate) fn op_cycles(op: Elementwise, dtype: DType) -> f64 {
     use BinaryOp::{Atan2, Divide, NextAfter, Polygamma, Power, Remainder, Zeta};
@@ -70,13 +75,22 @@ impl Graph {
             elements.saturating_mul(used.dtype.width()).min(self.bytes(used.buffer))
         });
         let touched = touched.fold(0, usize::saturating_add);
-        let traffic = |bytes: usize| bytes as f64 * cycles_per_byte(bytes);
         let own = match &task.work {
             Work::Loop(body) => KERNEL_CYCLES + loop_cycles(body, cycles_per_byte(touched)),
             Work::Product(product) => {
                 let terms: f64 = product.result.shape().iter().map(|&size| size as f64).product();
                 let width = product.result.dtype().width() as f64 / 4.0;
-                KERNEL_CYCLES + terms * width / LANES + traffic(touched)
+                // Weights, and sums that are added to, have left the cache since their last use.
+                let weights =
+                    product.factors.iter().filter(|it| self.buffers[it.buffer].class.is_external());
+                let cold = weights.chain(product.adds.then_some(&product.result));
+                let cold: f64 = cold
+                    .map(|it| it.distinct().min(self.bytes(it.buffer)) as f64 * 4.0 * width)
+                    .sum();
+                KERNEL_CYCLES
+                    + terms * width / LANES
+                    + traffic(touched)
+                    + cold * cycles_per_byte(usize::MAX)
             }
             Work::Call(call) => {
                 // An update touches only what its inputs name, and indexing only what it picks.

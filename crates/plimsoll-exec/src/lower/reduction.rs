@@ -3,7 +3,9 @@
 //! Pooling is a reduction of a sliding view. That view has an axis for the window's position and
 //! one for the element within it, and both move along the same axis of the input.
 
-use plimsoll_ir::op::{BinaryOp, Direction, Elementwise, WindowAxis, free_axes};
+use std::ops::Range;
+
+use plimsoll_ir::op::{BinaryOp, Direction, Elementwise, PadAxis, WindowAxis, free_axes};
 use plimsoll_ir::{Idiom, Node};
 use plimsoll_kernels::{Expr, Loop, Reduction, Sink};
 use plimsoll_tensor::{DType, Dims, Result, TensorType};
@@ -13,6 +15,35 @@ use crate::graph::{View, Work};
 
 /// A reduction's op and initial value, and the type that it accumulates in.
 type Combiner = (Reduction, DType);
+
+/// A padded copy of a smaller input costs less than the tasks that would avoid it.
+const BORDERS_APART_FROM_BYTES: usize = 1 << 20;
+
+/// Windows over an input that is not dilated, and where their results go.
+struct Pooling {
+    input: View,
+    window: Vec<WindowAxis>,
+    result: View,
+}
+
+impl Pooling {
+    /// Those at some `positions` along `axis`, if there are any. Negative padding crops the input.
+    fn part(&self, axis: usize, positions: Range<usize>) -> Option<Self> {
+        let (mut window, all) = (self.window.clone(), self.result.shape()[axis]);
+        let own = &mut window[axis];
+        let span = (own.size - 1) * own.window_dilation + 1;
+        let spare = own.padding().padded(self.input.shape()[axis]) as usize
+            - ((all - 1) * own.stride + span);
+        own.pad_low -= (positions.start * own.stride) as i64;
+        own.pad_high -= ((all - positions.end) * own.stride + spare) as i64;
+        let result = || self.result.clone().along(axis, positions.start, positions.len(), 1);
+        (!positions.is_empty()).then(|| Self {
+            input: self.input.clone(),
+            window,
+            result: result(),
+        })
+    }
+}
 
 impl Lowering<'_, '_> {
     pub(super) fn reduce(
@@ -105,14 +136,54 @@ impl Lowering<'_, '_> {
             return Ok(None);
         }
         let Some(combiner) = self.combiner(idiom, operands, ty) else { return Ok(None) };
+        let is_plain =
+            |axis: &WindowAxis| axis.base_dilation == 1 && axis.pad_low.min(axis.pad_high) >= 0;
+        if input.ty.bytes() < BORDERS_APART_FROM_BYTES
+            || !window.iter().all(is_plain)
+            || window.iter().all(|axis| axis.padding() == PadAxis::default())
+        {
+            return self.pool(input, &operands[1], window, combiner, ty).map(Some);
+        }
+
+        // Only the windows at the borders reach into the padding. They are done by themselves, an
+        // axis at a time, so that no padded copy of the whole input is made.
+        let result = self.ordered_temporary(ty.clone(), &input.layout.order());
+        let mut inside =
+            Pooling { input: input.clone(), window: window.into(), result: result.clone() };
+        let mut parts = Vec::new();
+        for (at, axis) in window.iter().enumerate() {
+            let positions = ty.shape()[at];
+            let first = (axis.pad_low as usize).div_ceil(axis.stride).min(positions);
+            let end = WindowAxis { pad_high: 0, ..*axis }.positions(input.shape()[at]) as usize;
+            if first < end {
+                parts.extend([inside.part(at, 0..first), inside.part(at, end..positions)]);
+                inside = inside.part(at, first..end).expect("it has positions");
+            }
+        }
+        for Pooling { input, window, result } in parts.into_iter().flatten().chain([inside]) {
+            let part = self.pool(&input, &operands[1], &window, combiner, &result.ty)?;
+            self.transfer(&part, &result);
+        }
+        Ok(Some(result))
+    }
+
+    /// Reduces the windows of `input`, once that is padded with `initial`.
+    fn pool(
+        &mut self,
+        input: &View,
+        initial: &View,
+        window: &[WindowAxis],
+        combiner: Combiner,
+        ty: &TensorType,
+    ) -> Result<View> {
         let padding: Vec<_> = window.iter().map(WindowAxis::padding).collect();
-        let padded = self.pad(input, &operands[1], &padding);
+        let padded = self.pad(input, initial, &padding);
         let step = |axis: usize, by: usize| padded.stride(axis).wrapping_mul(by as isize);
         let axes = window.iter().enumerate();
         let positions = axes.clone().map(|(at, axis)| (ty.shape()[at], step(at, axis.stride)));
         let taps = axes.map(|(at, axis)| (axis.size, step(at, axis.window_dilation)));
         let windows = padded.with_axes(positions.chain(taps));
-        self.reduce_to(&windows, combiner, &(0..ty.rank()).collect::<Dims>(), ty).map(Some)
+        self.reduce_to(&windows, combiner, &(0..ty.rank()).collect::<Dims>(), ty)
     }
 
     /// The sum of all the elements of `view`, which are `f32` or `f64`.

@@ -4,16 +4,19 @@
 //! So here it is no op at all: whoever reads it is a user of the value beneath, its *base*.
 
 use plimsoll_ir::{Effects, Module, Node, NodeId, Op, RegionId, ValueId};
-use plimsoll_tensor::Result;
+use plimsoll_tensor::{DType, Result};
 use smallvec::SmallVec;
 
 use super::cuts::{Cut, cuts, largest_shape};
 use crate::Request;
 use crate::budget::Budget;
+use crate::graph::cost::{LANES, op_cycles};
 use crate::lower::Needed;
 
 /// A view on top of this many others counts as an op, so that following them takes a bounded time.
 const MOST_VIEWS: u8 = 8;
+/// The longest chain of ops in a formula.
+const DEEPEST_FORMULA: u8 = 4;
 
 pub(super) struct Flow<'a> {
     pub(super) module: &'a Module,
@@ -29,6 +32,8 @@ pub(super) struct Flow<'a> {
 struct Facts {
     /// If it is a view, its base, and how many views lead from there.
     view_of: Option<(ValueId, u8)>,
+    /// If it is [a formula](Flow::is_formula), the length of its longest chain of ops.
+    formula: Option<u8>,
     /// How many regions are around the one that defines it.
     depth: u32,
     /// Whether that region returns it.
@@ -102,6 +107,7 @@ impl<'a> Flow<'a> {
             if self.note_view(node) {
                 continue;
             }
+            self.note_formula(node);
             for (position, &operand) in node.operands().iter().enumerate() {
                 let base = self.base(operand);
                 let facts = &mut self.values[base.index()];
@@ -157,6 +163,27 @@ impl<'a> Flow<'a> {
         is_view
     }
 
+    fn note_formula(&mut self, node: &Node) {
+        let depth = match node.op() {
+            Op::Iota { .. } => Some(0),
+            Op::Constant(literal) => literal.blob().is_none().then_some(0),
+            Op::Elementwise(op) if op_cycles(*op, DType::I32) <= 1.0 / LANES => {
+                let mut operands =
+                    node.operands().iter().map(|&it| self.values[self.base(it).index()].formula);
+                operands.try_fold(0, |deepest: u8, depth| Some(deepest.max(depth? + 1)))
+            }
+            _ => return,
+        };
+        self.values[node.results().at(0).index()].formula =
+            depth.filter(|&it| it <= DEEPEST_FORMULA);
+    }
+
+    /// Whether a few quick ops make `value` from its indices alone, as they do a causal mask. Any
+    /// slice of it can be made wherever it is wanted, and so it is never a member of a chain.
+    pub(super) fn is_formula(&self, value: ValueId) -> bool {
+        self.values[value.index()].formula.is_some()
+    }
+
     pub(super) fn base(&self, value: ValueId) -> ValueId {
         self.values[value.index()].view_of.map_or(value, |(base, _)| base)
     }
@@ -193,6 +220,7 @@ impl<'a> Flow<'a> {
     pub(super) fn cuts(&self, id: NodeId) -> impl Iterator<Item = Cut> + use<> {
         let node = self.module.node(id);
         let mut cuts = cuts(self.module, node);
+        cuts.retain(|_| !self.is_formula(node.results().at(0)));
         if *node.op() == Op::While {
             let shape = largest_shape(self.module, node);
             let is_kept = |value| self.module.ty(value).shape() == shape || !self.is_used(value);

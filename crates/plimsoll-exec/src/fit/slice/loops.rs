@@ -231,18 +231,15 @@ impl Rewriter<'_, '_> {
     }
 
     /// The slice of `value` along `axis`. A view of a slice costs less than a slice of a view, and
-    /// what only repeats or counts is made in the size that is wanted.
+    /// a formula is made in the size that is wanted.
     fn slice_of(&mut self, slice: &mut Slice, value: ValueId, axis: usize) -> Result<ValueId> {
         if let Some(&known) = slice.values.get(&(value, axis)) {
             return Ok(known);
         }
         let (flow, ty) = (self.flow, self.flow.module.ty(value));
         let shape = slice.shape(ty.shape(), axis);
-        let part = match (
-            flow.view(value),
-            flow.axis_beneath(value, axis),
-            flow.module.producer(value).map(Node::op),
-        ) {
+        let formula = flow.module.producer(value).filter(|_| flow.is_formula(value));
+        let part = match (flow.view(value), flow.axis_beneath(value, axis), formula) {
             (Some((node, operand)), Some(beneath), _) => {
                 let operand = match beneath {
                     Some(beneath) => self.slice_of(slice, operand, beneath)?,
@@ -254,11 +251,16 @@ impl Rewriter<'_, '_> {
                     op => self.new.apply(resized(op, &shape)?, &[operand])?,
                 }
             }
-            (.., Some(op @ Op::Constant(literal))) if literal.blob().is_none() => {
-                self.new.apply(resized(op, &shape)?, &[])?
-            }
-            (.., Some(op @ Op::Iota { axis: own, .. })) if *own != axis => {
-                self.new.apply(resized(op, &shape)?, &[])?
+            // A slice of the indices along the axis itself is taken from one stored line of them.
+            (.., Some(node)) if !matches!(node.op(), Op::Iota { axis: own, .. } if *own == axis) => {
+                let mut operands = Vec::with_capacity(node.operands().len());
+                for &operand in node.operands() {
+                    operands.push(match flow.module.ty(operand).rank() {
+                        0 => self.whole(operand)?,
+                        _ => self.slice_of(slice, operand, axis)?,
+                    });
+                }
+                self.new.apply(resized(node.op(), &shape)?, &operands)?
             }
             _ => {
                 let operands =

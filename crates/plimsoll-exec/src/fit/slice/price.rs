@@ -1,11 +1,11 @@
 //! Estimates what slicing a chain would save and cost, and chooses the size of its slices.
 
-use plimsoll_ir::{Module, Node, NodeId, Op};
+use plimsoll_ir::{Module, Node, NodeId, Op, ValueId};
 
 use super::chain::{Chain, is_product};
 use super::stages::Stage;
 use super::{Aim, Search};
-use crate::graph::cost::{KERNEL_CYCLES, LANES, cycles_per_byte, op_cycles};
+use crate::graph::cost::{KERNEL_CYCLES, LANES, cycles_per_byte, op_cycles, traffic};
 
 /// With no limit, values are sliced once they take this much at a time. Products pass over their
 /// operands in blocks already, and so a chain that has one must be larger.
@@ -63,8 +63,7 @@ impl Search<'_, '_> {
     }
 
     fn estimate(&self, seed: NodeId, chain: &Chain, stages: &[Stage]) -> Estimate {
-        let (flow, module) = (self.flow, self.flow.module);
-        let traffic = |bytes: usize| bytes as f64 * cycles_per_byte(bytes);
+        let module = self.flow.module;
         let mut sum = Estimate {
             units: chain.units,
             run: self.run_length(seed, chain),
@@ -93,62 +92,71 @@ impl Search<'_, '_> {
         sum.peak = live.max().unwrap_or(0).try_into().unwrap_or(usize::MAX);
 
         sum.added = -sum.work;
-        for stage in stages {
-            let (mut inputs, mut whole, mut largest_sum) = (Vec::new(), 0_usize, 0);
-            for &id in &stage.body {
-                let (node, cut) = (module.node(id), &chain.members[&id]);
-                sum.added += cycles(module, node);
-                let is_kernel =
-                    self.stored[id.index()].bytes > 0 || !matches!(node.op(), Op::Elementwise(_));
-                sum.per_slice += if is_kernel { KERNEL_CYCLES } else { 0.0 };
-                for (position, &operand) in node.operands().iter().enumerate() {
-                    let base = flow.base(operand);
-                    match cut.operand(position).and_then(|axis| flow.source(operand, axis)) {
-                        Some(_)
-                            if module
-                                .producer_id(base)
-                                .is_some_and(|it| stage.body.binary_search(&it).is_ok()) => {}
-                        Some(_) => inputs.push(base),
-                        // A product reads and packs its other factor again for each slice.
-                        None if is_product(node) => {
-                            sum.per_slice += 1.5 * traffic(module.ty(base).bytes())
-                        }
-                        None => {}
-                    }
+        stages.iter().for_each(|stage| self.add_stage(&mut sum, chain, stage));
+        sum
+    }
+
+    /// Adds the time and the memory of one stage's loop.
+    fn add_stage(&self, sum: &mut Estimate, chain: &Chain, stage: &Stage) {
+        let (flow, module) = (self.flow, self.flow.module);
+        let bytes_of = |value: ValueId| module.ty(value).bytes();
+        let is_made_here = |value| {
+            module.producer_id(value).is_some_and(|id| stage.body.binary_search(&id).is_ok())
+        };
+        // What is copied in a slice at a time, and what every slice passes over whole.
+        let (mut inputs, mut reread) = (Vec::new(), Vec::new());
+        for &id in &stage.body {
+            let (node, cut) = (module.node(id), &chain.members[&id]);
+            let is_kernel =
+                self.stored[id.index()].bytes > 0 || !matches!(node.op(), Op::Elementwise(_));
+            sum.added += cycles(module, node);
+            sum.per_slice += if is_kernel { KERNEL_CYCLES } else { 0.0 };
+            for (position, &operand) in node.operands().iter().enumerate() {
+                let base = flow.base(operand);
+                match cut.operand(position).map(|axis| flow.source(operand, axis)) {
+                    _ if flow.is_formula(base) => {}
+                    Some(Some(_)) => inputs.extend((!is_made_here(base)).then_some(base)),
+                    Some(None) if bytes_of(operand) <= bytes_of(base) => inputs.push(operand),
+                    _ => reread.extend(
+                        is_product(node).then_some((base, bytes_of(operand).min(bytes_of(base)))),
+                    ),
                 }
             }
-            inputs.sort_unstable();
-            inputs.dedup();
-            for input in inputs
-                .into_iter()
-                .filter(|&it| module.literal(it).is_none_or(|it| it.blob().is_some()))
-            {
-                let producer = module.producer_id(input);
-                if producer.is_none_or(|id| !matches!(module.node(id).op(), Op::Iota { .. })) {
-                    sum.added += 0.5 * traffic(module.ty(input).bytes());
-                    sum.per_slice += KERNEL_CYCLES / 8.0;
-                    whole = whole
-                        .saturating_add(producer.map_or(0, |id| self.stored[id.index()].bytes));
-                }
-            }
-            for &id in &stage.outputs {
-                let (node, stored) = (module.node(id), self.stored[id.index()].bytes);
-                let used = || node.results().iter().filter(|&value| flow.is_used(value));
-                let bytes =
-                    used().map(|value| module.ty(value).bytes()).fold(0, usize::saturating_add);
-                let is_in_arena = stored > 0 || !used().any(|value| flow.is_returned(value));
-                whole = whole.saturating_add(if is_in_arena { bytes } else { 0 });
+        }
+
+        let (mut whole, mut largest_part) = (0.0, 0);
+        inputs.sort_unstable();
+        inputs.dedup();
+        for input in inputs {
+            sum.added += 0.5 * traffic(bytes_of(input));
+            sum.per_slice += KERNEL_CYCLES / 8.0;
+            whole += module.producer_id(input).map_or(0, |id| self.stored[id.index()].bytes) as f64;
+        }
+        for &id in &stage.outputs {
+            let (node, stored) = (module.node(id), self.stored[id.index()].bytes);
+            for value in node.results().iter().filter(|&value| flow.is_used(value)) {
+                let bytes = bytes_of(value);
+                let in_arena =
+                    if stored > 0 || !flow.is_returned(value) { bytes as f64 } else { 0.0 };
+                whole += in_arena;
                 if chain.members[&id].result.is_some() {
                     sum.added += 2.0 * traffic(bytes);
-                    sum.new += if is_in_arena && stored == 0 { bytes as f64 } else { 0.0 };
+                    sum.new += if stored == 0 { in_arena } else { 0.0 };
                 } else if !matches!(node.op(), Op::Scatter(_)) {
-                    sum.per_slice += 2.0 * traffic(bytes);
-                    largest_sum = largest_sum.max(if is_product(node) { 0 } else { bytes });
+                    reread.push((value, bytes));
+                    // A product adds straight into the sum.
+                    largest_part = largest_part.max(if is_product(node) { 0 } else { bytes });
                 }
             }
-            sum.whole = sum.whole.max(whole.saturating_add(largest_sum));
         }
-        sum
+        sum.whole = sum.whole.max((whole as usize).saturating_add(largest_part));
+
+        // A factor is read and packed, and a sum read and written. They share the cache.
+        let passed: f64 = reread.iter().map(|&(_, bytes)| bytes as f64).sum();
+        reread.sort_unstable();
+        reread.dedup();
+        let distinct = reread.iter().map(|&(_, bytes)| bytes).fold(0, usize::saturating_add);
+        sum.per_slice += 1.5 * passed * cycles_per_byte(distinct);
     }
 
     /// The consecutive elements that one unit has in the seed's largest sliced tensor.
