@@ -113,12 +113,12 @@ impl Drafter {
         let mut ladder = Ladder::new(fastest, fits, table_bytes, self.module.ledger())?;
         if room.fitting.is_on && (is_inspecting || !fits) && ladder.goes_on() {
             first = None;
-            let descent = ladder.descend(is_inspecting, &|need| room.admits(need), &|squeeze| {
+            let fits = |rung: &Rung| room.admits(rung.need) && rung.planning_bytes <= room.limit;
+            ladder.descend(is_inspecting, &fits, &|squeeze| match Demand::of(|| {
                 unpacked(Some(squeeze))
-            });
-            // The limit holds for an inspection too, which then tells of the plans that it has seen.
-            descent.or_else(|error| {
-                if is_inspecting && error.refusal().is_some() { Ok(()) } else { Err(error) }
+            }) {
+                (Err(error), asked) if self.is_own_refusal(&error, asked) => Ok(None),
+                (drafted, _) => drafted.map(Some),
             })?;
         }
         let squeeze = ladder.chosen.and_then(|rung| rung.squeeze);
@@ -131,6 +131,15 @@ impl Drafter {
             candidate = draft(Choice { squeeze, pack_below: Some(pack_below) })?;
         }
         Ok((candidate, ladder))
+    }
+
+    /// Whether work that `asked` for so much was refused for its own size. If much else was held,
+    /// a new runtime might have had room, and to pass over the draft would change the plan.
+    fn is_own_refusal(&self, error: &Error, asked: Demand) -> bool {
+        let own = self.before.kept().saturating_add(asked.peak());
+        error
+            .refusal()
+            .is_some_and(|it| it.usage().total().saturating_sub(own) <= self.room.limit / 32)
     }
 
     /// The next `pack_below` to try, unless there is room for `candidate`, or none even unpacked.
@@ -219,10 +228,10 @@ impl Drafter {
         &self,
         Candidate { draft, drafting, finishing, rest, need, choice, .. }: &Candidate,
     ) -> Rung {
-        let drafted = self.before.then(*drafting);
         // A bind drafts a rung again with its weights packed, which takes a few more tables.
-        let again = if choice.squeeze.is_some() { drafting.peak() / 8 } else { 0 };
-        let planning_bytes = drafted.then(*finishing).peak().saturating_add(again);
+        let again = if choice.squeeze.is_some() { drafting.peak() / 16 } else { 0 };
+        let drafted = self.before.then(Demand::passing(drafting.peak() + again)).then(*drafting);
+        let planning_bytes = drafted.then(*finishing).peak();
         Rung {
             squeeze: choice.squeeze,
             need: *need,

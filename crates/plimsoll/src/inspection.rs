@@ -39,14 +39,14 @@ pub struct Inspection {
     ///
     /// A handle of the program or of the weights that the caller has kept is taken to stay.
     pub load_bytes: usize,
-    /// The same for the smallest plan that can be found, which is the last of the `tradeoffs`.
+    /// The same for the smallest plan that can be found.
     pub least_bytes: usize,
     /// Whether it is within the limit and the budget. If no plan is, this describes the fastest.
     pub fits: bool,
     /// What it pays to fit, as in [`Tradeoff::extra_work`].
     pub extra_work: f64,
-    /// Plans that need less and less memory, from the fastest on. With
-    /// [fitting](crate::Binder::fit) turned off there is only that one.
+    /// Plans that need less and less memory, from the fastest on: less of the limit, or if a budget
+    /// was given, less of that. With [fitting](crate::Binder::fit) turned off there is only that one.
     pub tradeoffs: Vec<Tradeoff>,
     /// The kernels that the ops were partitioned into, in the order that they run.
     pub steps: Vec<PlanStep>,
@@ -105,7 +105,7 @@ impl Inspection {
         let (described, describing) = Demand::of(|| {
             let (mut inspection, mut counted) = Self::describe(chosen)?;
             counted.charge(3 * ladder.rungs.len() * size_of::<Tradeoff>())?;
-            inspection.tradeoffs = tradeoffs(&ladder);
+            inspection.tradeoffs = tradeoffs(&ladder, drafter.room.fitting.budget != usize::MAX);
             Ok::<_, Error>((inspection, counted))
         });
         let (mut inspection, _counted) = described?;
@@ -116,7 +116,8 @@ impl Inspection {
             inspection.load_bytes = inspection.load_bytes.max(bound);
             inspection.tradeoffs[0].load_bytes = inspection.load_bytes;
         }
-        inspection.least_bytes = inspection.tradeoffs.last().map_or(0, |it| it.load_bytes);
+        let smaller = ladder.rungs[1..].iter().map(|rung| rung.load_bytes);
+        inspection.least_bytes = smaller.fold(inspection.tradeoffs[0].load_bytes, usize::min);
         inspection.extra_work = extra_work(&rung, &ladder);
         inspection.fits = ladder.chosen.is_some() && inspection.load_bytes <= drafter.room.limit;
         Ok(inspection)
@@ -175,7 +176,8 @@ fn extra_work(rung: &Rung, ladder: &Ladder) -> f64 {
 }
 
 /// The fastest plan, and each smaller one that is not beaten by a yet smaller, or nearly as large.
-fn tradeoffs(ladder: &Ladder) -> Vec<Tradeoff> {
+fn tradeoffs(ladder: &Ladder, has_budget: bool) -> Vec<Tradeoff> {
+    let size = |it: &Tradeoff| if has_budget { it.bound_bytes } else { it.load_bytes };
     let describe = |rung: &Rung| Tradeoff {
         load_bytes: rung.load_bytes,
         bound_bytes: rung.need.bound,
@@ -184,14 +186,13 @@ fn tradeoffs(ladder: &Ladder) -> Vec<Tradeoff> {
         same_bits: !rung.may_reorder_sums,
     };
     let fastest = describe(&ladder.rungs[0]);
-    let smaller = ladder.rungs[1..].iter().filter(|rung| rung.load_bytes < fastest.load_bytes);
-    let mut listed: Vec<_> = smaller.map(describe).collect();
+    let others = ladder.rungs[1..].iter().map(describe);
+    let mut listed: Vec<_> = others.filter(|it| size(it) < size(&fastest)).collect();
     listed.sort_by(|one, other| {
-        one.load_bytes.cmp(&other.load_bytes).then(one.extra_work.total_cmp(&other.extra_work))
+        size(one).cmp(&size(other)).then(one.extra_work.total_cmp(&other.extra_work))
     });
     listed.dedup_by(|larger, kept| {
-        larger.extra_work > kept.extra_work
-            || larger.load_bytes - kept.load_bytes <= kept.load_bytes / 50
+        larger.extra_work > kept.extra_work || size(larger) - size(kept) <= size(kept) / 50
     });
     listed.push(fastest);
     listed.reverse();

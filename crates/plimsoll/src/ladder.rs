@@ -15,8 +15,10 @@ const TENTHS: usize = 7;
 const NEGLIGIBLE_PART: usize = 128;
 /// or less than this.
 const NEGLIGIBLE_BYTES: usize = 256;
-/// A method is given up when it has saved no more at this many levels in a row.
+/// A method is given up when it has saved no more at this many levels in a row,
 const MOST_FAILURES: u32 = 2;
+/// or when this many of its drafts have had no room for their tables.
+const MOST_REFUSALS: u32 = 12;
 
 /// What is remembered of a draft.
 #[derive(Clone, Copy, Debug)]
@@ -49,6 +51,20 @@ struct Progress {
     method: Method,
     least_bytes: usize,
     failures: u32,
+    refusals: u32,
+}
+
+impl Progress {
+    /// A method that has overshot an earlier level may have met the level of `bytes` already.
+    fn is_due(&self, bytes: usize) -> bool {
+        self.failures < MOST_FAILURES && self.refusals < MOST_REFUSALS && self.least_bytes > bytes
+    }
+
+    fn note(&mut self, arena_bytes: usize) {
+        let has_saved = arena_bytes < self.least_bytes - self.least_bytes / 32;
+        self.failures = if has_saved { 0 } else { self.failures + 1 };
+        self.least_bytes = self.least_bytes.min(arena_bytes);
+    }
 }
 
 impl Ladder {
@@ -73,37 +89,36 @@ impl Ladder {
     }
 
     /// Drafts level after level, until one `fits` or, if it is to go `to_the_end`, none is smaller.
+    /// `draft` gives `None` where the limit has no room for the tables of planning.
     pub(crate) fn descend(
         &mut self,
         to_the_end: bool,
-        fits: &dyn Fn(Need) -> bool,
-        draft: &dyn Fn(Squeeze) -> Result<Rung>,
+        fits: &dyn Fn(&Rung) -> bool,
+        draft: &dyn Fn(Squeeze) -> Result<Option<Rung>>,
     ) -> Result<()> {
         let fastest = self.rungs[0];
+        let mut bytes = fastest.arena_bytes;
         let mut methods = Method::ALL.map(|method| Progress {
             method,
-            least_bytes: fastest.arena_bytes,
+            least_bytes: bytes,
             failures: 0,
+            refusals: 0,
         });
-        let (mut bytes, mut planning_bytes) = (fastest.arena_bytes, fastest.planning_bytes);
         while (to_the_end || self.chosen.is_none()) && self.goes_on() && bytes > NEGLIGIBLE_BYTES {
             bytes = bytes / 10 * TENTHS;
             let level = self.rungs.len();
-            // One that has overshot an earlier level has met this one already.
-            let is_due = |it: &&mut Progress| it.failures < MOST_FAILURES && it.least_bytes > bytes;
-            for progress in methods.iter_mut().filter(is_due) {
-                let rung = draft(Squeeze { bytes, method: progress.method })?;
-                let has_saved = rung.arena_bytes < progress.least_bytes - progress.least_bytes / 32;
-                progress.failures = if has_saved { 0 } else { progress.failures + 1 };
-                progress.least_bytes = progress.least_bytes.min(rung.arena_bytes);
-                planning_bytes = planning_bytes.max(rung.planning_bytes);
+            for progress in methods.iter_mut().filter(|progress| progress.is_due(bytes)) {
+                let Some(mut rung) = draft(Squeeze { bytes, method: progress.method })? else {
+                    progress.refusals += 1;
+                    continue;
+                };
+                progress.note(rung.arena_bytes);
+                // A bind drafts the fastest plan before any other.
+                rung.load_bytes = rung.load_bytes.max(fastest.planning_bytes);
                 self.allowance.make_room(&mut self.rungs, 1)?;
                 self.rungs.push(rung);
             }
-            // A bind drafts every rung down to this level before it takes one of them.
-            let level = &mut self.rungs[level..];
-            level.iter_mut().for_each(|rung| rung.load_bytes = rung.load_bytes.max(planning_bytes));
-            let fitting = level.iter().copied().filter(|rung| fits(rung.need));
+            let fitting = self.rungs[level..].iter().copied().filter(fits);
             self.chosen =
                 self.chosen.or(fitting.min_by(|one, other| one.price().total_cmp(&other.price())));
         }

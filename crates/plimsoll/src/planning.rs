@@ -70,8 +70,12 @@ impl Planning {
 
         let make = || {
             let (module, specialising) = Demand::of(|| self.module());
-            let (module, before) = (module?, self.loading(placement).then(specialising));
+            let module = module?;
             let folded_bytes = self.folded_bytes(&module)?;
+            // The module may have come from the cache, which must not change the plan.
+            let made =
+                if self.is_specialised_already() { 0 } else { module.bytes() + folded_bytes };
+            let before = self.loading(placement).then(specialising.as_if_keeping(made));
             let (prepared, choice) = self.drafter(module, before, placement)?.prepare(placement)?;
             let plan_bytes = prepared.plan.summary().plan_bytes + prepared.signatures.bytes();
             Ok::<_, Error>((prepared, plan_bytes + folded_bytes, choice))

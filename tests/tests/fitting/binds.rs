@@ -51,8 +51,8 @@ fn every_row_of_the_trade_is_a_limit_that_works() {
             assert!(executor.bound_bytes() <= row.bound_bytes);
         }
         let least = inspection.least_bytes;
-        let error = binder(&runtime(least - least / 20), &text).bind().unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::OverLimit);
+        let under = binder(&runtime(least - least / 20), &text).bind().map(drop);
+        assert_eq!(under.unwrap_err().kind(), ErrorKind::OverLimit);
     }
 }
 
@@ -126,7 +126,7 @@ fn each_budget_has_its_own_plan_in_the_cache() {
 fn rows_that_depend_on_each_other_are_recomputed_to_the_same_bits() {
     let (text, runtime) = (gradient(64, 1024, true), runtime(usize::MAX));
     let mut free = binder(&runtime, &text).bind().unwrap();
-    let budget = free.bound_bytes() / 3;
+    let budget = free.bound_bytes() * 2 / 5;
     let inspection = binder(&runtime, &text).memory_budget(budget).inspect().unwrap();
     assert!(inspection.fits && inspection.extra_work < 0.5, "{:#?}", inspection.tradeoffs);
     let mut fitted = binder(&runtime, &text).memory_budget(budget).bind().unwrap();

@@ -32,10 +32,10 @@ fn weights_that_do_not_fit_are_counted_from_their_shapes() {
 }
 
 #[test]
-fn load_bytes_is_the_limit_that_a_run_needs() {
+fn least_bytes_is_the_limit_that_a_run_needs() {
     let (small, large) = (Sandbox::new(), Sandbox::new());
     for (sandbox, call) in [(&small, crate::sandbox::AFFINE), (&large, crate::run::heads(&large))] {
-        let needed = bytes(&sandbox.report(&format!("inspect {call}")), "load_bytes");
+        let needed = bytes(&sandbox.report(&format!("inspect {call}")), "least_bytes");
         let under = |limit: u64| format!("{call} --memory-limit {limit}");
         sandbox.report(&format!("run {}", under(needed)));
         sandbox.refuses(&format!("run {}", under(needed * 9 / 10)), "over_limit", &["are needed"]);

@@ -142,7 +142,7 @@ impl Lowering<'_, '_> {
             || !window.iter().all(is_plain)
             || window.iter().all(|axis| axis.padding() == PadAxis::default())
         {
-            return self.pool(input, &operands[1], window, combiner, ty).map(Some);
+            return self.reduce_windows(input, &operands[1], window, combiner, ty).map(Some);
         }
 
         // Only the windows at the borders reach into the padding. They are done by themselves, an
@@ -161,14 +161,14 @@ impl Lowering<'_, '_> {
             }
         }
         for Pooling { input, window, result } in parts.into_iter().flatten().chain([inside]) {
-            let part = self.pool(&input, &operands[1], &window, combiner, &result.ty)?;
+            let part = self.reduce_windows(&input, &operands[1], &window, combiner, &result.ty)?;
             self.transfer(&part, &result);
         }
         Ok(Some(result))
     }
 
     /// Reduces the windows of `input`, once that is padded with `initial`.
-    fn pool(
+    fn reduce_windows(
         &mut self,
         input: &View,
         initial: &View,
