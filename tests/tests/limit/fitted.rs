@@ -47,11 +47,10 @@ pub(crate) fn any_limit_is_refused_or_kept() {
         let expected = run(binder(&roomy, &text).unwrap().bind().unwrap(), &inputs);
 
         // Limits matter from a little under the least to what the fastest plan needs.
-        let low = free.least_bytes - free.least_bytes / 8;
-        let limits = noise(!seed, 3)
-            .into_iter()
-            .map(|part| low + (free.load_bytes - low) * usize::from(part) / 255);
-        for limit in limits.chain([free.least_bytes]) {
+        let (least, parts) = (free.least_bytes, noise(!seed, 3));
+        let part_of = |bytes: usize, at: usize| bytes * usize::from(parts[at]) / 256;
+        let between = [0, 1].map(|at| least + part_of(free.load_bytes - least, at));
+        for limit in between.into_iter().chain([least, least - part_of(least / 8, 2)]) {
             let peaks =
                 audit(limit, |runtime| match binder(runtime, &text).and_then(Binder::bind) {
                     Ok(executor) => {

@@ -113,7 +113,10 @@ impl Inspect {
         let name = program.name().to_owned();
 
         // As in `run`, the binder gets the only handles, so that the same is held at each moment.
-        let binder = files.give_shapes(program.into_binder()).backend(self.choice.backend);
+        let binder = files
+            .give_shapes(program.into_binder())
+            .backend(self.choice.backend)
+            .fit(!self.choice.no_fit);
         let binder =
             shapes.into_iter().fold(binder, |binder, (index, shape)| binder.shape(index, shape));
         let binder =

@@ -193,7 +193,7 @@ impl Work {
                 views.for_each(|view| rename(&mut view.buffer));
             }
             Self::Copy { from, to } => {
-                [from, to].into_iter().for_each(|end| rename(&mut end.buffer))
+                [from, to].into_iter().for_each(|end| rename(&mut end.buffer));
             }
             Self::Assert { operands, .. } => {
                 operands.iter_mut().for_each(|operand| rename(&mut operand.buffer));

@@ -231,7 +231,7 @@ pub(super) fn resized(op: &Op, shape: &[usize]) -> Result<Op> {
         Op::Reshape(own) | Op::DynamicSlice(own) => *own = shape.into(),
         Op::Iota { ty, .. } => **ty = ty.with_shape(shape),
         Op::Constant(literal) => {
-            **literal = Literal::splat(literal.ty().with_shape(shape), literal.element(0))?
+            **literal = Literal::splat(literal.ty().with_shape(shape), literal.element(0))?;
         }
         Op::Slice(axes) => {
             // An axis that is cut is taken whole, from 0 and in steps of 1.
