@@ -10,6 +10,7 @@ import jax
 import numpy as np
 from classifiers import cnn_train, mlp_train
 from gpt2 import gpt2_decode
+from libraries import LIBRARIES
 from lstm import lstm_scan
 from minilm import minilm
 from others import OTHERS
@@ -62,7 +63,9 @@ def main() -> None:
     parser.add_argument("out", metavar="OUT_DIR", type=Path)
     parser.add_argument("names", metavar="NAME", nargs="*", help="by default, the ten")
     args = parser.parse_args()
-    known = WORKLOADS | OTHERS
+    known = WORKLOADS | OTHERS | LIBRARIES
+    if args.names == ["libraries"]:
+        args.names = list(LIBRARIES)
     if unknown := [name for name in args.names if name not in known]:
         parser.error(f"no such workload: {', '.join(unknown)}; there are {', '.join(known)}")
     for name in args.names or WORKLOADS:

@@ -13,7 +13,8 @@ use crate::workspace::Workspace;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
-    /// The workloads to time, such as `minilm`. The default ten take 470 MB and download three models
+    /// The workloads to time, such as `minilm`. The default ten take 470 MB and download three models.
+    /// `libraries` stands for ten programs from other libraries
     names: Vec<String>,
     /// Race a grid of small programs instead, worst first. Names are then parts of its rows' names
     #[arg(long)]
@@ -30,8 +31,10 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     let (scripts, folder) = (workspace.root.join("benches/xla"), workspace.target.join("xla"));
     // Given no names, `race.py` times every workload in its folder. Workloads that are asked for
     // by name go in another, so that they do not join the default ten in a later run.
+    let is_libraries = options.names == ["libraries"];
     let cases = folder.join(match options.names.is_empty() {
         _ if options.survey => "survey",
+        _ if is_libraries => "libraries",
         true => "ten",
         false => "named",
     });
@@ -45,6 +48,18 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
         command
     };
     run_to_end(python().args(["-m", "pip", "install", "--quiet", "-r", "requirements.txt"]))?;
+    if is_libraries {
+        run_to_end(python().args([
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "-r",
+            "requirements.txt",
+            "-r",
+            "libraries.txt",
+        ]))?;
+    }
     if !options.survey {
         run_to_end(python().arg("make.py").arg(&cases).args(&options.names))?;
     }
@@ -52,7 +67,8 @@ pub(crate) fn run(workspace: &Workspace, options: &Options) -> Result<()> {
     run_to_end(Command::new("cargo").current_dir(&workspace.root).args(build))?;
 
     let mut race = python();
-    race.arg(if options.survey { "survey.py" } else { "race.py" }).arg(&cases).args(&options.names);
+    race.arg(if options.survey { "survey.py" } else { "race.py" }).arg(&cases);
+    race.args(options.names.iter().filter(|_| !is_libraries));
     race.arg("--binary").arg(workspace.target.join("release/plimsoll"));
     race.arg(format!("--rounds={}", options.rounds));
     run_to_end(race.args(options.threads.map(|threads| format!("--threads={threads}"))))

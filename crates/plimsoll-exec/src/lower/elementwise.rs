@@ -79,6 +79,25 @@ impl Lowering<'_, '_> {
         )
     }
 
+    /// Many indices into `table` as `i32`, which is what the fast gathers and scatters take. This
+    /// joins the loop that makes them. One that was out of range still is, and on the same side.
+    pub(super) fn narrow_indices(&mut self, mut indices: View, table: &View) -> Result<View> {
+        /// Fewer do not repay starting a loop.
+        const FEWEST: usize = 256;
+        let (ty, dtype) = (indices.ty.clone(), indices.dtype());
+        if dtype == DType::I32 || ty.elements() < FEWEST || table.ty.elements() >= i32::MAX as usize
+        {
+            return Ok(indices);
+        }
+        let bounds = [(BinaryOp::Minimum, i64::from(i32::MAX)), (BinaryOp::Maximum, -1)];
+        let needed = if dtype.bits() < 32 { 0 } else { 1 + usize::from(dtype.is_signed()) };
+        for (op, bound) in bounds.into_iter().take(needed) {
+            let bound = self.graph.splat(&ty, &bound.to_le_bytes()[..dtype.width()]);
+            indices = self.elementwise(op.into(), &[indices, bound], &ty)?;
+        }
+        self.convert(&indices, DType::I32)
+    }
+
     /// A bitcast of bytes to a type of fewer bits, as a shift for each field. That is how a frozen
     /// 4-bit weight is unpacked, and as loops it can become a product's recipe.
     pub(super) fn bit_fields(&mut self, bytes: &View, ty: &TensorType) -> Result<View> {

@@ -64,6 +64,7 @@ impl Lowering<'_, '_> {
         }
         map.collapsed_axes.sort_unstable();
         let op = Op::Gather(Box::new(gather));
+        let indices = self.narrow_indices(indices, &x)?;
         let result = self.general(&op, &[], &[x, indices], &[&ty.with_shape(shape)])?;
         Ok(result[0].transpose(&back).resized(ty.shape()))
     }
@@ -85,7 +86,7 @@ impl Lowering<'_, '_> {
         let repeating = axes.into_iter().filter(|&(_, at)| updates.stride(at) == 0);
         let updates =
             repeating.fold(updates.clone(), |updates, (_, at)| updates.along(at, 0, 1, 1));
-        let operands = [x.clone(), indices.clone(), updates];
+        let operands = [x.clone(), self.narrow_indices(indices.clone(), x)?, updates];
         Ok(self.general(node.op(), node.regions(), &operands, &[&x.ty])?.pop())
     }
 }

@@ -14,7 +14,7 @@ use crate::math::{self, angle, double, power};
 use crate::number::Number;
 
 macro_rules! arithmetic {
-    ($isa:ident.$compile:ident, $op:expr, $ty:ty) => {
+    ($isa:ident.$compile:ident, $op:expr, $ty:ty, $bits:ty) => {
         Some(match $op {
             Binary(Add) => lanewise!($isa.$compile, |a: $ty, b: $ty| a + b),
             Binary(Subtract) => lanewise!($isa.$compile, |a: $ty, b: $ty| a - b),
@@ -52,6 +52,18 @@ macro_rules! arithmetic {
             Compare(Comparison { direction, total_order: false }) => {
                 comparisons!($isa.$compile, direction, $ty)
             }
+            // `searchsorted` and sorting's comparators have these. With a negative number's
+            // magnitude flipped, the bits are in order as integers.
+            Compare(Comparison { direction: direction @ (Direction::Lt | Direction::Le), .. }) => {
+                #[inline(always)]
+                fn key(bits: $bits) -> $bits {
+                    bits ^ (bits >> (<$bits>::BITS - 1) & <$bits>::MAX)
+                }
+                match direction {
+                    Direction::Lt => lanewise!($isa.compile_256, 3, S; |a: $bits, b: $bits| key(a) < key(b)),
+                    _ => lanewise!($isa.compile_256, 3, S; |a: $bits, b: $bits| key(a) <= key(b)),
+                }
+            }
             _ => return None,
         })
     };
@@ -59,8 +71,10 @@ macro_rules! arithmetic {
 
 pub(super) fn single(isa: Isa, op: Elementwise, dtype: DType) -> Option<VectorOp> {
     match dtype {
-        DType::F32 => function(isa, op).or_else(|| arithmetic!(isa.compile_vector, op, f32)),
-        DType::F64 => double_function(isa, op).or_else(|| arithmetic!(isa.compile_256, op, f64)),
+        DType::F32 => function(isa, op).or_else(|| arithmetic!(isa.compile_vector, op, f32, i32)),
+        DType::F64 => {
+            double_function(isa, op).or_else(|| arithmetic!(isa.compile_256, op, f64, i64))
+        }
         _ => None,
     }
 }
