@@ -49,7 +49,9 @@ def small_integers(draw: Draw) -> Case:
             p, q = a.astype(dtype), b.astype(dtype)
             binary = [lax.add, lax.sub, lax.mul, lax.div, lax.rem, lax.max, lax.bitwise_xor, lax.lt]
             binary += [lax.shift_left, lax.shift_right_arithmetic, lax.shift_right_logical]
-            ops = [op(p, q) for op in binary] + [~p[0], lax.population_count(p[0]), lax.clz(p[0])]
+            ops = [op(p, q) for op in binary] + [~p[0], lax.clz(p[0])]
+            # XLA counts the ones of a negative `int4` in a whole byte, and finds 5 in -8.
+            ops += [lax.population_count(p[0, :8] if dtype is jnp.int4 else p[0])]
             ops += [x.astype(dtype), lax.dot(p.astype("i1"), q.astype("i1"))]
             ops += [lax.bitcast_convert_type(b[:, 0] * 17 + 3, dtype), p[b[:4, 0] * 3]]
             results.append(jnp.concatenate([op.astype("i1").ravel() for op in ops]))

@@ -198,6 +198,19 @@ impl<'a> Worker<'a> {
         for _ in 0..self.below(500) {
             assert!(trainer.step()? < first_loss);
         }
+        drop(trainer);
+        self.train_and_evaluate()
+    }
+
+    /// The demo's digits, in two shards that are streamed.
+    fn train_and_evaluate(&mut self) -> Result<()> {
+        let path = |name: &str| format!("{LIBRARY}/../plimsoll-cli/assets/{name}");
+        let open = |name: &str| self.runtime.open_tensors(path(&format!("{name}.safetensors")));
+        let builder = self.runtime.load(path("loss.mlir"))?.trainer().params(open("params")?);
+        let builder = builder.data(open("train")?).data(open("train")?).data_budget(0);
+        let mut trainer = builder.eval_data(open("test")?).bind()?;
+        trainer.step()?;
+        assert!(trainer.evaluate()?.is_finite());
         Ok(())
     }
 

@@ -1,5 +1,5 @@
 module @jit_run attributes {jax.uses_shape_polymorphism = false, mhlo.num_partitions = 1 : i32, mhlo.num_replicas = 1 : i32} {
-  func.func public @main(%arg0: tensor<16x16xi8>, %arg1: tensor<16x16xi8>, %arg2: tensor<9xf32>) -> (tensor<3225xi8> {jax.result_info = "result[0][0]"}, tensor<3225xi8> {jax.result_info = "result[0][1]"}, tensor<3257xi8> {jax.result_info = "result[0][2]"}, tensor<3257xi8> {jax.result_info = "result[0][3]"}, tensor<32xui32> {jax.result_info = "result[1]"}) {
+  func.func public @main(%arg0: tensor<16x16xi8>, %arg1: tensor<16x16xi8>, %arg2: tensor<9xf32>) -> (tensor<3217xi8> {jax.result_info = "result[0][0]"}, tensor<3225xi8> {jax.result_info = "result[0][1]"}, tensor<3257xi8> {jax.result_info = "result[0][2]"}, tensor<3257xi8> {jax.result_info = "result[0][3]"}, tensor<32xui32> {jax.result_info = "result[1]"}) {
     %c = stablehlo.constant dense<16> : tensor<i8>
     %c_0 = stablehlo.constant dense<0> : tensor<i8>
     %c_1 = stablehlo.constant dense<3> : tensor<i8>
@@ -22,10 +22,10 @@ module @jit_run attributes {jax.uses_shape_polymorphism = false, mhlo.num_partit
     %15 = stablehlo.not %14 : tensor<16xi4>
     %16 = stablehlo.slice %0 [0:1, 0:16] : (tensor<16x16xi4>) -> tensor<1x16xi4>
     %17 = stablehlo.reshape %16 : (tensor<1x16xi4>) -> tensor<16xi4>
-    %18 = stablehlo.popcnt %17 : tensor<16xi4>
-    %19 = stablehlo.slice %0 [0:1, 0:16] : (tensor<16x16xi4>) -> tensor<1x16xi4>
-    %20 = stablehlo.reshape %19 : (tensor<1x16xi4>) -> tensor<16xi4>
-    %21 = stablehlo.count_leading_zeros %20 : tensor<16xi4>
+    %18 = stablehlo.count_leading_zeros %17 : tensor<16xi4>
+    %19 = stablehlo.slice %0 [0:1, 0:8] : (tensor<16x16xi4>) -> tensor<1x8xi4>
+    %20 = stablehlo.reshape %19 : (tensor<1x8xi4>) -> tensor<8xi4>
+    %21 = stablehlo.popcnt %20 : tensor<8xi4>
     %22 = stablehlo.convert %arg2 : (tensor<9xf32>) -> tensor<9xi4>
     %23 = stablehlo.convert %0 : (tensor<16x16xi4>) -> tensor<16x16xi8>
     %24 = stablehlo.convert %1 : (tensor<16x16xi4>) -> tensor<16x16xi8>
@@ -73,16 +73,16 @@ module @jit_run attributes {jax.uses_shape_polymorphism = false, mhlo.num_partit
     %66 = stablehlo.reshape %65 : (tensor<16x16xi8>) -> tensor<256xi8>
     %67 = stablehlo.convert %15 : (tensor<16xi4>) -> tensor<16xi8>
     %68 = stablehlo.convert %18 : (tensor<16xi4>) -> tensor<16xi8>
-    %69 = stablehlo.convert %21 : (tensor<16xi4>) -> tensor<16xi8>
+    %69 = stablehlo.convert %21 : (tensor<8xi4>) -> tensor<8xi8>
     %70 = stablehlo.convert %22 : (tensor<9xi4>) -> tensor<9xi8>
     %71 = stablehlo.reshape %25 : (tensor<16x16xi8>) -> tensor<256xi8>
     %72 = stablehlo.convert %32 : (tensor<16x2xi4>) -> tensor<16x2xi8>
     %73 = stablehlo.reshape %72 : (tensor<16x2xi8>) -> tensor<32xi8>
     %74 = stablehlo.convert %44 : (tensor<4x16xi4>) -> tensor<4x16xi8>
     %75 = stablehlo.reshape %74 : (tensor<4x16xi8>) -> tensor<64xi8>
-    %76 = stablehlo.concatenate %46, %48, %50, %52, %54, %56, %58, %60, %62, %64, %66, %67, %68, %69, %70, %71, dim = 0 : (tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<16xi8>, tensor<16xi8>, tensor<16xi8>, tensor<9xi8>, tensor<256xi8>) -> tensor<3129xi8>
+    %76 = stablehlo.concatenate %46, %48, %50, %52, %54, %56, %58, %60, %62, %64, %66, %67, %68, %69, %70, %71, dim = 0 : (tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<256xi8>, tensor<16xi8>, tensor<16xi8>, tensor<8xi8>, tensor<9xi8>, tensor<256xi8>) -> tensor<3121xi8>
     %77 = stablehlo.concatenate %73, %75, dim = 0 : (tensor<32xi8>, tensor<64xi8>) -> tensor<96xi8>
-    %78 = stablehlo.concatenate %76, %77, dim = 0 : (tensor<3129xi8>, tensor<96xi8>) -> tensor<3225xi8>
+    %78 = stablehlo.concatenate %76, %77, dim = 0 : (tensor<3121xi8>, tensor<96xi8>) -> tensor<3217xi8>
     %79 = stablehlo.convert %arg0 : (tensor<16x16xi8>) -> tensor<16x16xui4>
     %80 = stablehlo.convert %arg1 : (tensor<16x16xi8>) -> tensor<16x16xui4>
     %81 = stablehlo.add %79, %80 : tensor<16x16xui4>
@@ -101,10 +101,10 @@ module @jit_run attributes {jax.uses_shape_polymorphism = false, mhlo.num_partit
     %94 = stablehlo.not %93 : tensor<16xui4>
     %95 = stablehlo.slice %79 [0:1, 0:16] : (tensor<16x16xui4>) -> tensor<1x16xui4>
     %96 = stablehlo.reshape %95 : (tensor<1x16xui4>) -> tensor<16xui4>
-    %97 = stablehlo.popcnt %96 : tensor<16xui4>
+    %97 = stablehlo.count_leading_zeros %96 : tensor<16xui4>
     %98 = stablehlo.slice %79 [0:1, 0:16] : (tensor<16x16xui4>) -> tensor<1x16xui4>
     %99 = stablehlo.reshape %98 : (tensor<1x16xui4>) -> tensor<16xui4>
-    %100 = stablehlo.count_leading_zeros %99 : tensor<16xui4>
+    %100 = stablehlo.popcnt %99 : tensor<16xui4>
     %101 = stablehlo.convert %arg2 : (tensor<9xf32>) -> tensor<9xui4>
     %102 = stablehlo.convert %79 : (tensor<16x16xui4>) -> tensor<16x16xi8>
     %103 = stablehlo.convert %80 : (tensor<16x16xui4>) -> tensor<16x16xi8>
@@ -180,10 +180,10 @@ module @jit_run attributes {jax.uses_shape_polymorphism = false, mhlo.num_partit
     %173 = stablehlo.not %172 : tensor<16xi2>
     %174 = stablehlo.slice %158 [0:1, 0:16] : (tensor<16x16xi2>) -> tensor<1x16xi2>
     %175 = stablehlo.reshape %174 : (tensor<1x16xi2>) -> tensor<16xi2>
-    %176 = stablehlo.popcnt %175 : tensor<16xi2>
+    %176 = stablehlo.count_leading_zeros %175 : tensor<16xi2>
     %177 = stablehlo.slice %158 [0:1, 0:16] : (tensor<16x16xi2>) -> tensor<1x16xi2>
     %178 = stablehlo.reshape %177 : (tensor<1x16xi2>) -> tensor<16xi2>
-    %179 = stablehlo.count_leading_zeros %178 : tensor<16xi2>
+    %179 = stablehlo.popcnt %178 : tensor<16xi2>
     %180 = stablehlo.convert %arg2 : (tensor<9xf32>) -> tensor<9xi2>
     %181 = stablehlo.convert %158 : (tensor<16x16xi2>) -> tensor<16x16xi8>
     %182 = stablehlo.convert %159 : (tensor<16x16xi2>) -> tensor<16x16xi8>
@@ -259,10 +259,10 @@ module @jit_run attributes {jax.uses_shape_polymorphism = false, mhlo.num_partit
     %252 = stablehlo.not %251 : tensor<16xui2>
     %253 = stablehlo.slice %237 [0:1, 0:16] : (tensor<16x16xui2>) -> tensor<1x16xui2>
     %254 = stablehlo.reshape %253 : (tensor<1x16xui2>) -> tensor<16xui2>
-    %255 = stablehlo.popcnt %254 : tensor<16xui2>
+    %255 = stablehlo.count_leading_zeros %254 : tensor<16xui2>
     %256 = stablehlo.slice %237 [0:1, 0:16] : (tensor<16x16xui2>) -> tensor<1x16xui2>
     %257 = stablehlo.reshape %256 : (tensor<1x16xui2>) -> tensor<16xui2>
-    %258 = stablehlo.count_leading_zeros %257 : tensor<16xui2>
+    %258 = stablehlo.popcnt %257 : tensor<16xui2>
     %259 = stablehlo.convert %arg2 : (tensor<9xf32>) -> tensor<9xui2>
     %260 = stablehlo.convert %237 : (tensor<16x16xui2>) -> tensor<16x16xi8>
     %261 = stablehlo.convert %238 : (tensor<16x16xui2>) -> tensor<16x16xi8>
@@ -323,6 +323,6 @@ module @jit_run attributes {jax.uses_shape_polymorphism = false, mhlo.num_partit
     %316 = stablehlo.convert %arg0 : (tensor<16x16xi8>) -> tensor<16x16xi4>
     %317 = stablehlo.reshape %316 : (tensor<16x16xi4>) -> tensor<32x8xi4>
     %318 = stablehlo.bitcast_convert %317 : (tensor<32x8xi4>) -> tensor<32xui32>
-    return %78, %157, %236, %315, %318 : tensor<3225xi8>, tensor<3225xi8>, tensor<3257xi8>, tensor<3257xi8>, tensor<32xui32>
+    return %78, %157, %236, %315, %318 : tensor<3217xi8>, tensor<3225xi8>, tensor<3257xi8>, tensor<3257xi8>, tensor<32xui32>
   }
 }
