@@ -339,8 +339,10 @@ impl PreparedCall for Table {
         _: &mut [u8],
     ) -> Result<()> {
         assert_eq!(context.site().target(), "lookup");
-        while from[0][0] == 0 {
-            context.check()?;
+        if from[0][0] == 0 {
+            loop {
+                context.check()?;
+            }
         }
         to[0].iter_mut().zip(from[0]).for_each(|(to, &from)| *to = self.values[usize::from(from)]);
         Ok(())
