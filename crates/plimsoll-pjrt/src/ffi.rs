@@ -133,6 +133,10 @@ impl<T> Lent<T> {
 pub(crate) struct Owned<T>(*const T);
 
 impl<T> Owned<T> {
+    pub(crate) fn is(&self, object: &T) -> bool {
+        ptr::eq(self.0, object)
+    }
+
     /// The share that [`hand_over`] gave the caller.
     pub(crate) fn take(&mut self) -> Option<Arc<T>> {
         let pointer = std::mem::take(&mut self.0);

@@ -4,6 +4,7 @@
 
 mod callbacks;
 mod files;
+mod heap;
 #[cfg(unix)]
 mod interrupts;
 mod lock;
@@ -17,10 +18,6 @@ use plimsoll_pjrt::{Api, Host};
 use pyo3::exceptions::{PyMemoryError, PyNotImplementedError, PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
-
-/// The command line reports what this counts. It serves this library alone, and not Python.
-#[global_allocator]
-static HEAP: plimsoll_gauge::Counting = plimsoll_gauge::Counting;
 
 struct Interpreter;
 
@@ -63,6 +60,7 @@ fn parse_size(text: &str) -> PyResult<usize> {
 /// Runs the `plimsoll` command, and returns its exit status.
 #[pyfunction]
 fn run_command(py: Python<'_>, words: Vec<OsString>) -> u8 {
+    heap::start_counting();
     let status = py.detach(|| plimsoll_cli::run(&words));
     (0..=u8::MAX).find(|&number| ExitCode::from(number) == status).unwrap_or(1)
 }

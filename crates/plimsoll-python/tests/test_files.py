@@ -1,5 +1,6 @@
 """`export`, `inspect` and the command."""
 
+import json
 import subprocess
 import sysconfig
 from pathlib import Path
@@ -31,10 +32,13 @@ def test_the_command_runs_what_export_writes(tmp_path: Path, shape: str) -> None
     x = np.arange(12, dtype=np.float32).reshape(4, 3)
     np.save(tmp_path / "x.npy", x)
     flags = ["--weights", str(files.weights), "--inputs", "x.npy", "--output", "y.npy"]
+    flags += ["--json", "--repeat", "2"]
     done = subprocess.run(
         [COMMAND, "run", files.program, *flags], cwd=tmp_path, capture_output=True, check=True
     )
     assert b"warning" not in done.stderr
+    figures = json.loads(done.stdout)
+    assert 0 < figures["peak_heap_bytes"] <= figures["bound_bytes"]
     np.testing.assert_allclose(
         np.load(tmp_path / "y.npy"), model(weights(), jnp.array(x))["y"], 1e-6
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import jax
 import jax.numpy as jnp
 import numpy as np
+from jax.extend.mlir import ir
 
 
 def in_use() -> int:
@@ -42,6 +43,21 @@ def test_executables_share_one_arena() -> None:
     for function in functions:
         function(x)
     assert in_use() - before < 4 * x.nbytes
+
+
+def test_old_programs_give_up_their_mlir_contexts_and_keep_their_text() -> None:
+    def contexts() -> int:
+        return sum(isinstance(it, ir.Context) for it in gc.get_objects())
+
+    function, before = jax.jit(jnp.cumsum), contexts()
+    first = function.lower(np.ones(1))
+    text, _ = first.as_text(debug_info=True), first.compile()
+    for size in range(2, 60):
+        function(np.ones(size))
+    gc.collect()
+    assert 0 < contexts() <= before + 16
+    assert first.as_text(debug_info=True) == text
+    assert first.compile({"xla_cpu_enable_fast_math": False})(np.ones(1)) == 1
 
 
 def test_a_refusal_is_an_exception_and_the_process_goes_on(python: Callable[..., str]) -> None:

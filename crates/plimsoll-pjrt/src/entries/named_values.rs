@@ -8,11 +8,10 @@ use crate::ffi::{Items, List, Out, Unused, View, entries};
 const TEXT: u32 = 0;
 const INTEGER: u32 = 1;
 const INTEGERS: u32 = 2;
-const BOOLEAN: u32 = 4;
 
 /// The StableHLO that JAX is asked to send: the version that it sends to plug-ins which name none
 /// is up to twelve weeks old, and lacks the newest ops. An older JAX sends its own.
-static STABLEHLO: [i64; 3] = [1, 17, 0];
+const STABLEHLO: [i64; 3] = [1, 17, 0];
 
 /// `PJRT_NamedValue`, as a caller gives it.
 #[repr(C)]
@@ -52,34 +51,30 @@ impl NamedValue {
     }
 }
 
-/// `PJRT_NamedValue`, as a constant of ours.
+/// `PJRT_NamedValue`, for a list of three integers that is a constant.
 #[repr(C)]
 pub(super) struct Attribute {
     struct_size: usize,
     extensions: usize,
-    name: *const u8,
+    name: &'static [u8; 25],
     name_len: usize,
     kind: u32,
-    /// A list of integers. Null, which is all zeros, also stands for `false`.
-    value: *const i64,
+    values: &'static [i64; 3],
     len: usize,
 }
 
-// SAFETY: it points only to constants.
-unsafe impl Sync for Attribute {}
-
-impl Attribute {
-    const fn new(name: &'static str, kind: u32, value: *const i64, len: usize) -> Self {
-        let (name, name_len) = (name.as_ptr(), name.len());
-        Self { struct_size: size_of::<Self>(), extensions: 0, name, name_len, kind, value, len }
-    }
-}
-
-static ATTRIBUTES: [Attribute; 2] = [
-    Attribute::new("stablehlo_current_version", INTEGERS, STABLEHLO.as_ptr(), STABLEHLO.len()),
-    // So JAX leaves its cache of compiled programs alone, and does not warn that it cannot fill it.
-    Attribute::new("supports_executable_serialization", BOOLEAN, std::ptr::null(), 1),
-];
+static ATTRIBUTES: [Attribute; 1] = {
+    let name = b"stablehlo_current_version";
+    [Attribute {
+        struct_size: size_of::<Attribute>(),
+        extensions: 0,
+        name,
+        name_len: name.len(),
+        kind: INTEGERS,
+        values: &STABLEHLO,
+        len: STABLEHLO.len(),
+    }]
+};
 
 entries! {
     PluginAttributes = "Plugin_Attributes" (attributes: Out<View<Attribute>>) {

@@ -11,9 +11,12 @@ use crate::ffi::{Lent, Out, Owned, View, entries, hand_over};
 #[derive(Debug)]
 pub(super) struct Event(Result<()>);
 
+/// Every event of success is this one, which saves a short call two allocations.
+static SUCCESS: Event = Event(Ok(()));
+
 impl Event {
     pub(super) fn hand_over(outcome: Result<()>) -> *const Self {
-        hand_over(Self(outcome))
+        if outcome.is_ok() { &raw const SUCCESS } else { hand_over(Self(outcome)) }
     }
 }
 
@@ -34,7 +37,9 @@ entries! {
     ErrorPayloads = "Error_ForEachPayload" () {}
 
     DestroyEvent = "Event_Destroy" (event: Owned<Event>) {
-        event.take();
+        if !event.is(&SUCCESS) {
+            event.take();
+        }
     }
 
     IsReady = "Event_IsReady" (event: Lent<Event>, is_ready: Out<bool>) {

@@ -15,9 +15,9 @@ use crate::lock;
 
 /// What messages call a program.
 const NAME: &str = "the program";
-/// The most heap that an executable takes beside its lists and its plan: itself, its handle and
-/// its place among the arena's needs.
-const FIXED_BYTES: usize = size_of::<Executable>() + 512;
+/// The most heap that an executable takes beside its lists and its plan: itself, its spare executor,
+/// its handle and its place among the arena's needs.
+const FIXED_BYTES: usize = size_of::<Executable>() + size_of::<Executor<'_>>() + 512;
 /// The most that the lists here and in the handle take for an argument or a result.
 const SLOT_BYTES: usize = 128;
 
@@ -42,7 +42,7 @@ struct Loaded {
     /// It never runs. An executor is `&mut` while it does, so each run has a fork of this one.
     original: Executor<'static>,
     /// The fork that the last run used.
-    spare: Option<Executor<'static>>,
+    spare: Option<Box<Executor<'static>>>,
     /// Kept only under a memory limit, to plan again if a run finds too little room.
     program: Option<Program>,
     _need: Need,

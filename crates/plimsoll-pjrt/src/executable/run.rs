@@ -35,7 +35,7 @@ impl Executable {
         let mut executor =
             self.with_loaded(|Loaded { original, spare, .. }| match spare.take() {
                 Some(executor) => Ok(executor),
-                None => backend.with_room(|| original.fork()),
+                None => backend.with_room(|| original.fork().map(Box::new)),
             })?;
         let outcome = self.run_on(&mut executor, backend, given, kept);
         // It may have been deleted meanwhile, and then the executor just drops.
