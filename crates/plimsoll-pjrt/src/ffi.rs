@@ -87,8 +87,12 @@ pub(crate) unsafe extern "C" fn call<E: Entry>(arguments: *mut E) -> Status {
                 "{name} needs a struct of {least} bytes, not {size}"
             )));
         }
-        // The caller's struct may be shorter than ours, so the work is done on a copy.
-        let (mut copy, size) = (MaybeUninit::<E>::zeroed(), size.min(size_of::<E>()));
+        if size >= size_of::<E>() {
+            // SAFETY: it has all our fields, and is lent to this call alone.
+            return unsafe { &mut *arguments }.serve();
+        }
+        // The caller's struct is shorter than ours, so the work is done on a copy.
+        let mut copy = MaybeUninit::<E>::zeroed();
         // SAFETY: both have `size` bytes, and the fields that the caller lacks are valid as zeros.
         unsafe {
             ptr::copy_nonoverlapping(arguments.cast::<u8>(), copy.as_mut_ptr().cast(), size);

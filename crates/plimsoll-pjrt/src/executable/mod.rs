@@ -21,6 +21,9 @@ const FIXED_BYTES: usize = size_of::<Executable>() + size_of::<Executor<'_>>() +
 /// The most that the lists here and in the handle take for an argument or a result.
 const SLOT_BYTES: usize = 128;
 
+/// A program is brief only if its bytecode, and the arrays and arena of a run, each take less than this.
+const BRIEF_BYTES: usize = 8 << 10;
+
 /// A plan that any number of threads can run at once, each time on new arrays.
 #[derive(Debug)]
 pub(crate) struct Executable {
@@ -32,6 +35,8 @@ pub(crate) struct Executable {
     replaced: Box<[Option<usize>]>,
     /// Which arguments of the program are donated, whether or not a result overwrites them.
     is_donated: Box<[bool]>,
+    /// Whether a run ends too soon for anyone to stop it, so that its host need not prepare to.
+    is_brief: bool,
     /// Gone once it is deleted.
     loaded: Mutex<Option<Loaded>>,
     _reservation: Reservation,
@@ -90,8 +95,9 @@ impl Executable {
         let (replaced, is_donated) = donations::pair(&program, &convention, &arguments, &results)?;
         let kept = backend.limit().map(|_| program.clone());
         let original = binder(program, &replaced).bind()?;
+        let is_brief = is_brief(code, &original);
         let loaded = Mutex::new(Some(Loaded::new(backend, original, kept)));
-        Ok(Self { arguments, results, replaced, is_donated, loaded, _reservation })
+        Ok(Self { arguments, results, replaced, is_donated, is_brief, loaded, _reservation })
     }
 
     /// Plans the program again, for the memory that is free now less `pending` bytes, and returns
@@ -165,6 +171,14 @@ fn binder(program: Program, replaced: &[Option<usize>]) -> Binder<'static> {
     let pairs = replaced.iter().enumerate().filter_map(|(result, by)| Some(((*by)?, result)));
     let binder = program.into_binder().without_buffers().without_arena();
     pairs.fold(binder, |binder, (argument, result)| binder.replace(argument, result))
+}
+
+/// Whether it is small and has no loop. StableHLO's one op for a loop is `while`, and bytecode
+/// spells out the name of each op that it uses.
+fn is_brief(code: &[u8], executor: &Executor<'_>) -> bool {
+    let summary = executor.summary();
+    let bytes = summary.argument_bytes + summary.result_bytes + summary.arena_bytes;
+    code.len().max(bytes) < BRIEF_BYTES && !code.windows(5).any(|word| word == b"while")
 }
 
 /// For each slot, its index among the `tensors`, or nothing if it is one of the `tokens`.

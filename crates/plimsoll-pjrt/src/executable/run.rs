@@ -53,14 +53,20 @@ impl Executable {
         let mut operands = self.operands(executor, given)?;
         let donated = self.donated(given, kept)?;
         let (arrays, mut tensors) = self.room_for_results(executor, backend)?;
-        let mut arena = self.arena(executor, backend)?;
+        let needs_arena = executor.summary().arena_bytes > 0;
+        let mut arena = needs_arena.then(|| self.arena(executor, backend)).transpose()?;
 
         let outcome = self.take_donations(backend, &donated, &mut operands).and_then(|()| {
-            (backend.supervise)(&executor.canceller(), &mut || {
-                run_lent(executor, &mut arena, &mut operands, &mut tensors)
-            })
+            let canceller = (!self.is_brief).then(|| executor.canceller());
+            let mut run = || run_lent(executor, arena.as_mut(), &mut operands, &mut tensors);
+            match canceller {
+                Some(canceller) => (backend.supervise)(&canceller, &mut run),
+                None => run(),
+            }
         });
-        backend.arenas.give_back(arena);
+        if let Some(arena) = arena {
+            backend.arenas.give_back(arena);
+        }
         // An interrupted run still returns, with arrays that hold the error. Python can then raise
         // its `KeyboardInterrupt`, which an exception from here would hide.
         let interruption = match outcome {
@@ -204,11 +210,14 @@ impl Operand {
 
 fn run_lent(
     executor: &mut Executor<'static>,
-    arena: &mut Arena,
+    arena: Option<&mut Arena>,
     operands: &mut [Operand],
     results: &mut [Option<Tensor>],
 ) -> Result<()> {
-    let mut loan = executor.lend().arena(arena);
+    let mut loan = executor.lend();
+    if let Some(arena) = arena {
+        loan = loan.arena(arena);
+    }
     for (index, operand) in operands.iter_mut().enumerate() {
         loan = match operand {
             Operand::Shared(tensor) => loan.argument_bytes(index, tensor.bytes()),
