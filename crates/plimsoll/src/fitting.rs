@@ -114,11 +114,11 @@ impl Drafter {
         if room.fitting.is_on && (is_inspecting || !fits) && ladder.goes_on() {
             first = None;
             let fits = |rung: &Rung| room.admits(rung.need) && rung.planning_bytes <= room.limit;
-            ladder.descend(is_inspecting, &fits, &|squeeze| match Demand::of(|| {
-                unpacked(Some(squeeze))
-            }) {
-                (Err(error), asked) if self.is_own_refusal(&error, asked) => Ok(None),
-                (drafted, _) => drafted.map(Some),
+            ladder.descend(self.module.op_count(), is_inspecting, &fits, &|squeeze| {
+                match Demand::of(|| unpacked(Some(squeeze))) {
+                    (Err(error), asked) if self.is_own_refusal(&error, asked) => Ok(None),
+                    (drafted, _) => drafted.map(Some),
+                }
             })?;
         }
         let squeeze = ladder.chosen.and_then(|rung| rung.squeeze);

@@ -9,13 +9,14 @@ use plimsoll_tensor::{Allowance, Ledger, Owner, Result};
 
 use crate::room::Need;
 
-/// Each level aims at this many tenths of what the one above did.
-const TENTHS: usize = 7;
+/// From this many ops, each level aims at this many tenths of what the one above did. A large
+/// program takes longer to draft, and so has fewer levels.
+const TENTHS: [(usize, usize); 3] = [(0, 7), (4_000, 5), (20_000, 3)];
 /// The search ends once the arena is less than this part of the bound,
 const NEGLIGIBLE_PART: usize = 128;
 /// or less than this.
 const NEGLIGIBLE_BYTES: usize = 256;
-/// A method is given up when it has saved no more at this many levels in a row,
+/// A method is given up when it has done no good at this many levels in a row,
 const MOST_FAILURES: u32 = 2;
 /// or when this many of its drafts have had no room for their tables.
 const MOST_REFUSALS: u32 = 12;
@@ -60,10 +61,25 @@ impl Progress {
         self.failures < MOST_FAILURES && self.refusals < MOST_REFUSALS && self.least_bytes > bytes
     }
 
-    fn note(&mut self, arena_bytes: usize) {
-        let has_saved = arena_bytes < self.least_bytes - self.least_bytes / 32;
-        self.failures = if has_saved { 0 } else { self.failures + 1 };
-        self.least_bytes = self.least_bytes.min(arena_bytes);
+    /// Slicing widely goes on to the other methods where it must. So those are followed only while
+    /// none of the `others`, which start with the fastest, is sliced to be as small and as fast.
+    fn note(&mut self, rung: &Rung, others: &[Rung]) {
+        let has_saved = rung.arena_bytes < self.least_bytes - self.least_bytes / 32;
+        let beats = |other: &Rung| {
+            other.may_reorder_sums
+                && other.arena_bytes <= rung.arena_bytes
+                && other.price() <= rung.price()
+        };
+        let has_only_recomputed = !rung.may_reorder_sums && rung.cycles > others[0].cycles;
+        self.failures = match self.method {
+            Method::SliceLocally | Method::SliceWidely if has_only_recomputed => MOST_FAILURES,
+            Method::SliceLocally | Method::Recompute if has_saved && others.iter().any(beats) => {
+                self.failures + 1
+            }
+            _ if has_saved => 0,
+            _ => self.failures + 1,
+        };
+        self.least_bytes = self.least_bytes.min(rung.arena_bytes);
     }
 }
 
@@ -92,10 +108,12 @@ impl Ladder {
     /// `draft` gives `None` where the limit has no room for the tables of planning.
     pub(crate) fn descend(
         &mut self,
+        ops: usize,
         to_the_end: bool,
         fits: &dyn Fn(&Rung) -> bool,
         draft: &dyn Fn(Squeeze) -> Result<Option<Rung>>,
     ) -> Result<()> {
+        let tenths = TENTHS.iter().rfind(|(from, _)| ops >= *from).map_or(1, |it| it.1);
         let fastest = self.rungs[0];
         let mut bytes = fastest.arena_bytes;
         let mut methods = Method::ALL.map(|method| Progress {
@@ -105,14 +123,14 @@ impl Ladder {
             refusals: 0,
         });
         while (to_the_end || self.chosen.is_none()) && self.goes_on() && bytes > NEGLIGIBLE_BYTES {
-            bytes = bytes / 10 * TENTHS;
+            bytes = bytes / 10 * tenths;
             let level = self.rungs.len();
-            for progress in methods.iter_mut().filter(|progress| progress.is_due(bytes)) {
+            for progress in methods.iter_mut().rev().filter(|progress| progress.is_due(bytes)) {
                 let Some(mut rung) = draft(Squeeze { bytes, method: progress.method })? else {
                     progress.refusals += 1;
                     continue;
                 };
-                progress.note(rung.arena_bytes);
+                progress.note(&rung, &self.rungs);
                 // A bind drafts the fastest plan before any other.
                 rung.load_bytes = rung.load_bytes.max(fastest.planning_bytes);
                 self.allowance.make_room(&mut self.rungs, 1)?;

@@ -136,11 +136,14 @@ impl Lowering<'_, '_> {
             return Ok(None);
         }
         let Some(combiner) = self.combiner(idiom, operands, ty) else { return Ok(None) };
+        // The loop pads with the initial value, and a window must take no notice of its padding.
+        let is_padded = window.iter().any(|axis| axis.padding() != PadAxis::default());
+        if is_padded && !self.is_harmless_twice(combiner.0.op(), &operands[1]) {
+            return Ok(None);
+        }
         let is_plain =
             |axis: &WindowAxis| axis.base_dilation == 1 && axis.pad_low.min(axis.pad_high) >= 0;
-        if input.ty.bytes() < BORDERS_APART_FROM_BYTES
-            || !window.iter().all(is_plain)
-            || window.iter().all(|axis| axis.padding() == PadAxis::default())
+        if input.ty.bytes() < BORDERS_APART_FROM_BYTES || !is_padded || !window.iter().all(is_plain)
         {
             return self.reduce_windows(input, &operands[1], window, combiner, ty).map(Some);
         }
@@ -165,6 +168,19 @@ impl Lowering<'_, '_> {
             self.transfer(&part, &result);
         }
         Ok(Some(result))
+    }
+
+    /// Whether a reduction by `op` gives the same, however often it takes in `initial`.
+    fn is_harmless_twice(&self, op: BinaryOp, initial: &View) -> bool {
+        let (Some(bytes), dtype) = (self.known_element(initial), initial.dtype()) else {
+            return false;
+        };
+        match op {
+            BinaryOp::Maximum | BinaryOp::Minimum | BinaryOp::And | BinaryOp::Or => true,
+            BinaryOp::Add | BinaryOp::Xor => bytes.iter().all(|&byte| byte == 0),
+            BinaryOp::Multiply => dtype.is_float() && dtype.read_float(bytes) == 1.0,
+            _ => false,
+        }
     }
 
     /// Reduces the windows of `input`, once that is padded with `initial`.

@@ -36,7 +36,7 @@ use crate::budget::Budget;
 use crate::{PlanOptions, Request};
 
 /// The steps that the search may take for each op of the module, which keeps it linear.
-const FUEL_PER_OP: usize = 256;
+const FUEL_PER_OP: usize = 128;
 /// Chains grow only from values that are at least this part of the largest. The next round of
 /// slicing sees to smaller ones, if they matter.
 const SMALLEST_SEED: usize = 16;
@@ -138,7 +138,7 @@ impl<'a, 'w> Search<'a, 'w> {
     ) -> Result<Self> {
         let module = flow.module;
         // Beside these tables, a node may be a seed, or have been tried, or be in a chosen chain.
-        let by_node = size_of::<Stored>() + 2 + 3 * size_of::<NodeId>();
+        let by_node = size_of::<Stored>() + 3 + 3 * size_of::<NodeId>();
         budget.charge(
             module.op_count() * by_node + (survey.live_bytes.len() + 1) * size_of::<u32>(),
         )?;
@@ -181,7 +181,7 @@ impl<'a, 'w> Search<'a, 'w> {
             Aim::Fit { .. } => self.survey.largest() / SMALLEST_SEED,
             Aim::Cache => WORTH_CACHING[0] / 2,
         };
-        let (mut chosen, mut is_tried) = (Vec::new(), vec![false; module.op_count()]);
+        let (mut chosen, mut is_tried) = (Vec::new(), vec![[false; 2]; module.op_count()]);
         for seed in seeds {
             if self.fuel == 0
                 || (self.stored[seed.index()].bytes < fewest_bytes
@@ -189,7 +189,7 @@ impl<'a, 'w> Search<'a, 'w> {
             {
                 break;
             }
-            if self.is_claimed[seed.index()] || is_tried[seed.index()] {
+            if self.is_claimed[seed.index()] {
                 continue;
             }
             let Some(choice) = self.best_from(seed, &mut is_tried)? else { continue };
@@ -206,8 +206,9 @@ impl<'a, 'w> Search<'a, 'w> {
         Ok(chosen)
     }
 
-    /// The best chain that grows from `seed`, if any is worth slicing.
-    fn best_from(&mut self, seed: NodeId, is_tried: &mut [bool]) -> Result<Option<Choice>> {
+    /// The best chain that grows from `seed`, if any is worth slicing. `is_tried` says, by node and
+    /// by reach, whether it would only grow a chain that has been seen.
+    fn best_from(&mut self, seed: NodeId, is_tried: &mut [[bool; 2]]) -> Result<Option<Choice>> {
         let reaches: &[Reach] = match self.aim {
             Aim::Fit { reach: Reach::Near, .. } => &[Reach::Near],
             Aim::Fit { reach: Reach::Far, .. } => &[Reach::Far],
@@ -215,11 +216,12 @@ impl<'a, 'w> Search<'a, 'w> {
         };
         // With the bytes that have been counted for it.
         let mut best: Option<(Choice, usize)> = None;
-        for cut in self.flow.cuts(seed) {
-            for &reach in reaches {
+        let was_tried = is_tried[seed.index()];
+        for &reach in reaches.iter().filter(|&&reach| !was_tried[reach as usize]) {
+            for cut in self.flow.cuts(seed) {
                 let before = self.budget.allowance.bytes();
                 self.budget.charge(4 * chain::MEMBER_BYTES)?;
-                let choice = self.try_chain(seed, cut.clone(), reach, is_tried)?;
+                let choice = self.try_chain(seed, cut, reach, is_tried)?;
                 let mut spare = (choice, self.budget.allowance.bytes() - before);
                 let is_better = |it: &mut Choice| {
                     best.as_ref().is_none_or(|(best, _)| it.offer.price < best.offer.price)
@@ -239,15 +241,16 @@ impl<'a, 'w> Search<'a, 'w> {
         seed: NodeId,
         cut: cuts::Cut,
         reach: Reach,
-        is_tried: &mut [bool],
+        is_tried: &mut [[bool; 2]],
     ) -> Result<Option<Choice>> {
         let Some(chain) = self.grow(seed, cut, reach)? else { return Ok(None) };
-        // A seed of about the same size would only grow the same chain again.
-        let is_alike =
-            |id: &&NodeId| 2 * self.stored[id.index()].bytes > self.stored[seed.index()].bytes;
-        if reach == Reach::Near || self.aim != Aim::Cache {
-            chain.members.keys().filter(is_alike).for_each(|id| is_tried[id.index()] = true);
-        }
+        // A much smaller seed counts more values as large, and so may grow further.
+        let part = if reach == Reach::Near { 2 } else { SMALLEST_SEED };
+        let alike = chain
+            .members
+            .keys()
+            .filter(|id| self.stored[id.index()].bytes > self.stored[seed.index()].bytes / part);
+        alike.for_each(|id| is_tried[id.index()][reach as usize] = true);
         let Some(stages) = self.stages(&chain)? else { return Ok(None) };
         Ok(self.offer(seed, &chain, &stages).map(|offer| Choice { chain, stages, offer }))
     }
