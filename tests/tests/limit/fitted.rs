@@ -93,7 +93,7 @@ pub(crate) fn the_tables_of_fitting_are_counted() {
             drop(program.binder().memory_budget(least).bind().unwrap());
         };
         assert_returned(|| {
-            drop(audit(usize::MAX, work).unwrap_or_else(|finding| panic!("{finding}")))
+            audit(usize::MAX, work).unwrap_or_else(|finding| panic!("{finding}"));
         });
     }
 }
