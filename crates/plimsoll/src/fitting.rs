@@ -69,7 +69,7 @@ impl Drafter {
     pub(crate) fn prepare(self, placement: &Placement<'_>) -> Result<(Prepared, Choice)> {
         let store = &placement.runtime.0.store;
         let (candidate, ladder) = self.fit(placement, Purpose::Binding(store))?;
-        if ladder.chosen.is_none() {
+        if ladder.chosen.is_none() || candidate.need.bound > self.room.fitting.budget {
             self.refuse(&candidate, &ladder)?;
         }
         let Candidate { draft, signatures, choice, need, .. } = candidate;
@@ -92,13 +92,16 @@ impl Drafter {
 
         // It is kept unless another must be drafted, since there may be no room for two.
         let first = draft(Choice::default())?;
-        let (mut fastest, mut fits) = (self.rung(&first), room.admits(first.need));
+        let mut fastest = self.rung(&first);
+        // Packing holds a weight twice for a moment, and there must be room for that too.
+        let packs = first.draft.largest_packed().is_some();
+        let mut fits = room.admits(first.need) && !(packs && fastest.planning_bytes > room.limit);
         let summary = first.draft.summary();
         let buffers = summary.argument_bytes.saturating_add(summary.result_bytes);
         let has_budget = room.fitting.budget != usize::MAX;
         let table_bytes =
             if has_budget { 0 } else { first.drafting.peak().saturating_sub(buffers) };
-        let may_pack_less = first.draft.largest_packed().is_some() && (is_inspecting || !fits);
+        let may_pack_less = packs && (is_inspecting || !fits);
         let first_tables = self.before.then(first.drafting).peak();
         let mut first = Some(first);
         if may_pack_less {

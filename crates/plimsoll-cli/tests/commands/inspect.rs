@@ -62,5 +62,5 @@ fn the_parts_add_up_and_values_have_their_python_lines() {
     assert!(largest["place"].as_str().unwrap().contains("(make.py:"), "{largest}");
     let live = report["partition"].as_array().unwrap().iter().map(|step| bytes(step, "live_bytes"));
     assert_eq!(live.max(), Some(bytes(&report, "peak_live_bytes")));
-    assert_eq!(sandbox.text("arena.svg").matches("<polyline").count(), 2);
+    assert_eq!(sandbox.text("arena.svg").matches("<polyline").count(), 3);
 }
