@@ -47,6 +47,7 @@
 //   the rest                 plain data
 mod bytecode;
 mod context;
+mod convention;
 mod decoder;
 mod diagnostics;
 mod excerpt;
@@ -64,6 +65,8 @@ mod stablehlo;
 mod visitor;
 
 use context::Context;
+#[doc(hidden)]
+pub use convention::Convention;
 pub use decoder::Decoder;
 #[doc(hidden)]
 pub use decoder::WatchedDecoder;
@@ -71,8 +74,6 @@ pub use decoder::WatchedDecoder;
 pub use fingerprint::Fingerprint;
 pub use format::Format;
 pub use indices::{LocationIndex, RegionIndex, ValueIndex};
-#[doc(hidden)]
-pub use mlir::Convention;
 pub use parameter::{Parameter, Parameters, Text};
 pub use visitor::{KeyKind, Node, Program, Region, Value, Visitor};
 

@@ -9,7 +9,8 @@ use plimsoll_sync::{Canceller, Pool, Watch};
 use plimsoll_tensor::{Buffer, Error, Ledger, Owner, Reservation, Result};
 
 use crate::code::{Code, Memory};
-use crate::loan::{self, Lent, Slot};
+use crate::lent::{Lent, Slot};
+use crate::loan;
 use crate::profile::{KernelTime, Timing};
 use crate::storage::BoundStorage;
 use crate::{Arena, Bindings, Loan, Plan, Request, Storage, Summary};

@@ -32,7 +32,7 @@
 //! graph, with the first left to nobody. Here the [`Backend`] is resolved before anything is built,
 //! an executor is a value with one owner, and [`Executor::rebind`] replaces it in place.
 //!
-//! To read the planner, start at `draft.rs`, which calls its stages in order, and at `graph/mod.rs`.
+//! To read the planner, start at `stages.rs`, which calls its stages in order, and at `graph/mod.rs`.
 //!
 //! This crate knows no input format and no cache. What these pages do not show is for plimsoll's
 //! own crates, and may change in any release.
@@ -49,6 +49,7 @@ mod file_tests;
 mod finish;
 mod fit;
 mod graph;
+mod lent;
 mod loan;
 mod lower;
 mod memory;
@@ -58,6 +59,7 @@ mod plan;
 mod profile;
 mod report;
 mod request;
+mod stages;
 mod storage;
 mod summary;
 #[cfg(test)]
@@ -71,10 +73,10 @@ pub use evaluate::evaluate;
 #[doc(hidden)]
 pub use evaluate::evaluate_with;
 pub use executor::Executor;
-#[doc(hidden)]
-pub use fit::{Method, Squeeze};
 pub use loan::Loan;
 pub use options::{Backend, PlanOptions};
+#[doc(hidden)]
+pub use options::{Method, Squeeze};
 pub use plan::Plan;
 #[doc(hidden)]
 pub use plimsoll_kernels::Isa;

@@ -1,8 +1,5 @@
 //! One run, with the buffers that are lent to it.
 
-use std::marker::PhantomData;
-
-use plimsoll_kernels::Span;
 use plimsoll_sync::{Pool, Watch};
 use plimsoll_tensor::{Error, Result};
 
@@ -26,14 +23,14 @@ impl<'r> Loan<'r, '_> {
     /// Lends an argument that the run only reads.
     pub fn argument(&mut self, index: usize, bytes: &'r [u8]) -> Result<()> {
         self.check_argument(index, bytes, false)?;
-        self.memory.lent.slots[index].span = Some(Span::shared(bytes));
+        self.memory.lent.put_shared(index, bytes);
         Ok(())
     }
 
     /// Lends an argument that a result may replace.
     pub fn argument_mut(&mut self, index: usize, bytes: &'r mut [u8]) -> Result<()> {
         self.check_argument(index, bytes, true)?;
-        self.memory.lent.slots[index].span = Some(Span::exclusive(bytes));
+        self.memory.lent.put_exclusive(index, bytes);
         Ok(())
     }
 
@@ -44,7 +41,7 @@ impl<'r> Loan<'r, '_> {
         let len = if summary.requests[index].has_buffer() { ty.bytes() } else { 0 };
         let checked = self.check_free(slot).and_then(|()| check_bytes(bytes, ty, len));
         checked.map_err(|error| error.at(format_args!("`{}`", port.name)))?;
-        self.memory.lent.slots[slot].span = Some(Span::exclusive(bytes));
+        self.memory.lent.put_exclusive(slot, bytes);
         Ok(())
     }
 
@@ -66,7 +63,7 @@ impl<'r> Loan<'r, '_> {
 
     fn check_argument(&self, index: usize, bytes: &[u8], is_exclusive: bool) -> Result<()> {
         let (port, ty) = &self.plan.summary().arguments[index];
-        let checked = if self.memory.lent.slots[index].is_written && !is_exclusive {
+        let checked = if self.memory.lent.is_exclusive(index) && !is_exclusive {
             Err(Error::invalid("a run writes it, so it cannot be a shared borrow"))
         } else {
             self.check_free(index).and_then(|()| check_bytes(bytes, ty, ty.bytes()))
@@ -102,45 +99,4 @@ pub(crate) fn run(plan: &Plan, pool: &Pool, memory: Memory<'_, '_>, watch: &Watc
         return Err(Error::invalid(message));
     }
     plan.0.code.run(memory, plan.0.settings, pool, watch)
-}
-
-/// An executor's room to note what is lent for one argument or result.
-///
-/// A list of borrows would have to be allocated for each run, since its type has their lifetime.
-/// So the executor keeps a list of plain addresses, and [`Lent`] puts the lifetime back.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slot {
-    span: Option<Span>,
-    /// If so, only an exclusive borrow is put here.
-    is_written: bool,
-}
-
-impl Slot {
-    pub(crate) fn new(is_written: bool) -> Self {
-        Self { span: None, is_written }
-    }
-}
-
-/// Slots whose spans are all borrowed for `'r`. The machine's safety rests on that: a new one is
-/// empty, and only a [`Loan`] fills it.
-#[derive(Debug)]
-pub(crate) struct Lent<'r> {
-    slots: &'r mut [Slot],
-    borrows: PhantomData<&'r mut [u8]>,
-}
-
-impl<'r> Lent<'r> {
-    /// Forgets whatever an earlier run was lent.
-    pub(crate) fn new(slots: &'r mut [Slot]) -> Self {
-        slots.iter_mut().for_each(|slot| slot.span = None);
-        Self { slots, borrows: PhantomData }
-    }
-
-    pub(crate) fn span(&self, slot: usize) -> Option<Span> {
-        self.slots.get(slot)?.span
-    }
-
-    pub(crate) fn is_exclusive(&self, slot: usize) -> bool {
-        self.slots[slot].is_written
-    }
 }

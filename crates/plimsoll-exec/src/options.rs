@@ -6,7 +6,7 @@ use std::str::FromStr;
 use plimsoll_kernels::Isa;
 use plimsoll_tensor::{Error, Limits};
 
-use crate::{CustomCalls, Request, Squeeze, Subnormals};
+use crate::{CustomCalls, Request, Subnormals};
 
 /// Which kernels run a program.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -94,4 +94,29 @@ impl PlanOptions {
     pub(crate) fn checks_flow(&self) -> bool {
         cfg!(debug_assertions) && !self.skips_flow_check
     }
+}
+
+/// A request for a plan with a smaller arena than the fastest has. It may not be met.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Squeeze {
+    /// The most that its values should take at once. Scratch may add a quarter.
+    pub bytes: usize,
+    /// What to try first. Each method goes on to those before it, as far as it must.
+    pub method: Method,
+}
+
+/// A way to need less memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Recomputation and less scratch, which change no bit of any result.
+    Recompute,
+    /// Slicing the ops around each of the largest values.
+    SliceLocally,
+    /// Slicing as much of the program as shares an axis with them.
+    SliceWidely,
+}
+
+impl Method {
+    /// All of them.
+    pub const ALL: [Self; 3] = [Self::Recompute, Self::SliceLocally, Self::SliceWidely];
 }

@@ -75,9 +75,7 @@ impl Kernel {
         Ok(match op {
             Op::Iota { ty, axis } => Self::new(movement::Iota::new(ty, *axis)),
             Op::Elementwise(op) => Self::new(elementwise::Map::new(*op, operands, result)?),
-            Op::Bitcast(to)
-                if let Some(kernel) = crate::storage_only::Regroup::new(x.dtype(), *to) =>
-            {
+            Op::Bitcast(to) if let Some(kernel) = crate::regroup::Regroup::new(x.dtype(), *to) => {
                 Self::new(kernel)
             }
             Op::Bitcast(_) | Op::Reshape(_) => Self::new(movement::Reinterpret),

@@ -40,6 +40,7 @@ mod random;
 mod reduce;
 #[cfg(feature = "reference")]
 pub mod reference;
+mod regroup;
 mod sort;
 mod storage_only;
 mod strided;

@@ -1,11 +1,8 @@
-//! Conversions and bitcasts of the types that are only stored, which is all that touches their bits.
+//! Conversions of the types that are only stored.
 
-use get_size2::GetSize;
-use plimsoll_tensor::{DType, Encoding, Kind, Result, regroup};
+use plimsoll_tensor::{DType, Encoding, Kind};
 
 use crate::bytes::{view, view_mut};
-use crate::dense::OpKernel;
-use crate::dense::call::{Call, PIECE};
 use crate::flush::Flush;
 use crate::number::Number;
 
@@ -87,31 +84,5 @@ fn exactly(x: f32) -> f64 {
     match magnitude < f32::MIN_POSITIVE.to_bits() {
         true => f64::from(magnitude) * if x.is_sign_negative() { -STEP } else { STEP },
         false => x.into(),
-    }
-}
-
-/// A bitcast that changes how many bits each byte holds.
-#[derive(Debug, GetSize)]
-pub(crate) struct Regroup {
-    from: u32,
-    to: u32,
-}
-
-impl Regroup {
-    /// `None` if the bytes stay as they are.
-    pub(crate) fn new(from: DType, to: DType) -> Option<Self> {
-        let [from, to] = [from, to].map(|dtype| if dtype.is_sub_byte() { dtype.bits() } else { 8 });
-        (from != to).then_some(Self { from, to })
-    }
-}
-
-impl OpKernel for Regroup {
-    fn run(&self, Call { inputs, outputs, mut meter, .. }: Call<'_, '_>) -> Result<()> {
-        let [read, written] = [self.from, self.to].map(|bits| 8 * PIECE / bits as usize);
-        for (output, input) in outputs[0].chunks_mut(written).zip(inputs[0].chunks(read)) {
-            regroup(self.from, input, self.to, output);
-            meter.spend(read.max(written))?;
-        }
-        Ok(())
     }
 }

@@ -17,8 +17,9 @@ use plimsoll_tensor::{BlobStore, Demand, Error, Owner, Result};
 use crate::deadline::{self, Deadline};
 use crate::executor::Placement;
 use crate::ladder::{Ladder, Rung};
+use crate::needs::Handles;
 use crate::prepared::{Prepared, Signatures};
-use crate::room::{Handles, Need, Room};
+use crate::room::{Need, Room};
 
 /// A specialised module, and all that drafting a plan for it takes.
 pub(crate) struct Drafter {

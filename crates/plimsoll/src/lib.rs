@@ -53,6 +53,7 @@ mod inspection;
 mod ladder;
 mod loan;
 mod matching;
+mod needs;
 mod planning;
 mod prepared;
 mod program;

@@ -16,9 +16,10 @@ use crate::deadline::{self, Deadline};
 use crate::executor::Placement;
 use crate::fitting::{Choice, Drafter};
 use crate::matching::frozen_arguments;
+use crate::needs::Handles;
 use crate::prepared::{FittedKey, PlanKey, Prepared};
 use crate::program::{Program, blob_table, blobs};
-use crate::room::{Fitting, Handles, Room};
+use crate::room::{Fitting, Room};
 use crate::runtime::FOLD_LIMIT;
 use crate::weights::Weights;
 
@@ -37,7 +38,10 @@ impl Planning {
     /// The plan, from the cache if it is there.
     pub(crate) fn prepare(self, placement: &Placement<'_>) -> Result<Arc<Prepared>> {
         self.watch().check().map_err(|stopped| self.place(stopped.into()))?;
-        let (plans, room) = (&placement.runtime.0.caches.plans, Room::new(&self, placement));
+        let (plans, room) = (
+            &placement.runtime.0.caches.plans,
+            Room::new(self.fitting, self.open_files, placement),
+        );
         if !self.program.is_last_handle() && !self.weights.iter().any(Weights::is_last_handle) {
             return self.prepare_and_cache(room, placement);
         }
@@ -173,11 +177,11 @@ impl Planning {
         options.custom_calls = runtime.0.custom_calls.clone();
         options.limits = runtime.limits().clone();
         options.skips_flow_check = runtime.0.skips_flow_check;
-        let (handles, counting) = Demand::of(|| Handles::new(self));
+        let (handles, counting) = Demand::of(|| Handles::new(&self.program, &self.weights));
         Ok(Drafter {
             module,
             options,
-            room: Room::new(self, placement),
+            room: Room::new(self.fitting, self.open_files, placement),
             handles: handles.map_err(|error| self.place(error))?,
             before: before.then(counting),
             name: self.program.name().into(),

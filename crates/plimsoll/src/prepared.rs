@@ -4,8 +4,7 @@ use get_size2::GetSize;
 use plimsoll_exec::{Backend, Plan, Request, Summary};
 use plimsoll_tensor::{Ledger, Owner, Reservation, Result, TensorType};
 
-use crate::executor::Placement;
-use crate::room::{Need, Room};
+use crate::room::Room;
 use crate::signature::{Side, Signature};
 
 /// The type of each symbolic argument that is not frozen, by its index in the program.
@@ -82,12 +81,5 @@ impl Signatures {
 
     pub(crate) fn bound_bytes(&self, summary: &Summary) -> usize {
         summary.bound_bytes().saturating_add(self.executor_bytes())
-    }
-}
-
-impl Prepared {
-    /// What a bind would ask of its room, if it took this plan.
-    pub(crate) fn need(&self, room: &Room, placement: &Placement<'_>) -> Result<Need> {
-        room.need(self.plan.summary(), &self.signatures, self.held_bytes, placement)
     }
 }

@@ -7,8 +7,9 @@ use super::attributes::Attribute;
 use super::cursor::{Cursor, damaged};
 use super::names::Role;
 use super::ops::Header;
+use crate::Convention;
 use crate::format::PLATFORM_INDEX;
-use crate::mlir::{Convention, Interface, PortHints, check_results};
+use crate::mlir::{Interface, PortHints, check_results};
 use crate::scanner::string_bytes;
 use crate::{Parameter, Parameters};
 
@@ -92,14 +93,14 @@ impl<'p> Parser<'p> {
                 block.types.iter().zip(block.locations).enumerate()
             {
                 let attributes = of_arguments.get(position).unwrap_or(&none);
-                convention.add_argument(ty, attributes);
+                convention.add_argument(ty.tensor_count(), attributes);
                 let hints = PortHints::of_argument(attributes, location);
                 arguments.resize(arguments.len() + ty.tensor_count(), hints);
             }
             if let Some(kept) = self.artifact.kept_arguments.as_ref().filter(|_| name == "main") {
                 restore_positions(&mut arguments, kept)?;
             }
-            result_types.iter().for_each(|(_, ty)| convention.add_result(ty));
+            result_types.iter().for_each(|(_, ty)| convention.add_result(ty.tensor_count()));
             let interface = Interface { body: body.index, arguments, results, convention };
             self.allowance.charge(interface.most_bytes(&self.locations))?;
             *slot = Some(interface);

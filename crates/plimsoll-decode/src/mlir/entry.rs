@@ -3,8 +3,8 @@
 use plimsoll_ir::{Port, compatible};
 use plimsoll_tensor::{Error, Result, TensorType};
 
-use super::Convention;
 use super::ports::{PortHints, name_ports};
+use crate::Convention;
 use crate::locations::Locations;
 use crate::{RegionIndex, require};
 

@@ -1,12 +1,10 @@
 //! What StableHLO's two parsers share, that of text and that of bytecode.
 
-mod convention;
 mod entry;
 mod literals;
 mod ports;
 mod types;
 
-pub use convention::Convention;
 pub(crate) use entry::{Functions, Interface, PORT_BYTES, check_results};
 pub(crate) use literals::{abbreviated_literal, short_list};
 pub(crate) use ports::PortHints;

@@ -4,8 +4,9 @@ use plimsoll_tensor::Result;
 
 use super::Parser;
 use super::ops::{Argument, Body};
+use crate::Convention;
 use crate::excerpt::Excerpt;
-use crate::mlir::{Convention, Interface, PORT_BYTES, PortHints, check_results};
+use crate::mlir::{Interface, PORT_BYTES, PortHints, check_results};
 use crate::{Parameter, Parameters};
 
 impl Parser<'_, '_> {
@@ -27,7 +28,7 @@ impl Parser<'_, '_> {
             if has_attributes {
                 parser.optional_dictionary(&mut attributes)?;
             }
-            convention.add_result(&ty);
+            convention.add_result(ty.tensor_count());
             ty.for_each_tensor(&mut |ty| {
                 declared.push(ty.clone());
                 results.push(PortHints::of_result(&attributes));
@@ -87,7 +88,7 @@ impl Parser<'_, '_> {
                 .map(|(_, value)| if let Parameter::Text(text) = value { text.len() } else { 0 });
             let names = names.chain(results.iter().map(PortHints::name_len)).sum::<usize>();
             for argument in &body.arguments {
-                convention.add_argument(&argument.ty, &argument.attributes);
+                convention.add_argument(argument.ty.tensor_count(), &argument.attributes);
             }
             self.scanner
                 .keep((count + results.len()) * PORT_BYTES + 3 * names + convention.most_bytes())?;

@@ -22,7 +22,7 @@ use plimsoll_tensor::{Blob, Buffer, Error, Result};
 
 use super::meter::Meter;
 use super::{Base, CallStep, Callee, Code, Native, Operands, Scalars, Step, Steps, WhileStep};
-use crate::loan::Lent;
+use crate::lent::Lent;
 use crate::profile::Timing;
 use crate::storage::BoundStorage;
 

@@ -1,4 +1,4 @@
-//! Trades time for memory, by [slicing](slice) and by [recomputation](recompute).
+//! Trades time for memory, by [slicing](slice) and by [recomputation](crate::passes::recompute()).
 //!
 //! Both only estimate. What a plan really needs is found by placing it, so slicing goes in rounds:
 //!
@@ -9,49 +9,21 @@
 //! A later round may slice inside the loops of an earlier one: the rows of one head, within one
 //! example. There are a fixed number of rounds, and each takes near-linear time.
 
-mod recompute;
 mod slice;
 mod survey;
 
 use plimsoll_ir::Module;
 use plimsoll_tensor::{Result, Watch};
 
-pub(crate) use self::recompute::recompute;
 use self::slice::{Aim, Choices, Reach, Sliced};
-pub(crate) use self::slice::{SliceLoops, relaxed};
 use self::survey::Survey;
-use crate::draft::{Observer, Placed, Stages};
-use crate::{Backend, PlanOptions, Request};
+use crate::stages::{Observer, Placed, Stages};
+use crate::{Backend, Method, PlanOptions, Request};
 
 /// Rounds of slicing for each aim. Three axes are as many as a batch of attention has.
 const ROUNDS: usize = 3;
 /// Scratch is made smaller if it would take more than this part of what the values may.
 const SCRATCH_PART: usize = 4;
-
-/// A request for a plan with a smaller arena than the fastest has. It may not be met.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Squeeze {
-    /// The most that its values should take at once. Scratch may add a quarter.
-    pub bytes: usize,
-    /// What to try first. Each method goes on to those before it, as far as it must.
-    pub method: Method,
-}
-
-/// A way to need less memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Method {
-    /// Recomputation and less scratch, which change no bit of any result.
-    Recompute,
-    /// Slicing the ops around each of the largest values.
-    SliceLocally,
-    /// Slicing as much of the program as shares an axis with them.
-    SliceWidely,
-}
-
-impl Method {
-    /// All of them.
-    pub const ALL: [Self; 3] = [Self::Recompute, Self::SliceLocally, Self::SliceWidely];
-}
 
 /// Takes `module` as far as its addresses, within the squeeze of `options` if it can.
 pub(crate) fn place<'w>(

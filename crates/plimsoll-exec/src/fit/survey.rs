@@ -5,8 +5,8 @@
 use plimsoll_ir::Module;
 use plimsoll_tensor::{Allowance, Owner, Result};
 
-use crate::draft::Placed;
 use crate::graph::Id;
+use crate::stages::Placed;
 
 /// Scratch is left out, since it depends on the number of threads, and the order of a sum must not.
 pub(crate) struct Survey {

@@ -33,7 +33,6 @@ use smallvec::{SmallVec, smallvec};
 use self::control::OpenLoop;
 pub(crate) use self::needed::Needed;
 use crate::budget::Budget;
-use crate::fit::{SliceLoops, relaxed};
 use crate::graph::{BlockId, BufferId, Graph, Provenance, StorageClass, Task, View, Work};
 use crate::{Backend, PlanOptions, Request};
 
@@ -93,6 +92,17 @@ pub(crate) fn lower(
 
 fn operand_bytes(ty: &TensorType) -> usize {
     OPERAND_BYTES + 16 * ty.get_heap_size()
+}
+
+/// The bodies of the loops that slicing has made, in order, and how often each runs.
+pub(crate) type SliceLoops = [(RegionId, usize)];
+
+/// The limits on ops and nesting are for the program as it was written. Slicing adds a bounded
+/// number of levels, and multiplies the ops by a bounded factor.
+pub(crate) fn relaxed(limits: &Limits) -> Limits {
+    let mut relaxed = limits.clone();
+    (relaxed.ops, relaxed.nesting) = (usize::MAX, limits.nesting.saturating_add(16));
+    relaxed
 }
 
 fn static_type(ty: &TensorType) -> Result<()> {

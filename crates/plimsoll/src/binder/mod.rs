@@ -1,5 +1,6 @@
 //! Choosing an executor's weights, shapes, buffers and requests, by name.
 
+mod budget;
 mod resolve;
 
 use plimsoll_exec::{Backend, Request, Storage};

@@ -29,10 +29,10 @@ use self::chain::Chain;
 pub(crate) use self::chain::Reach;
 use self::flow::Flow;
 use self::price::{Offer, WORTH_CACHING};
-pub(crate) use self::rewrite::relaxed;
 use self::stages::Stage;
 use super::survey::{Stored, Survey};
 use crate::budget::Budget;
+use crate::lower::SliceLoops;
 use crate::{PlanOptions, Request};
 
 /// The steps that the search may take for each op of the module, which keeps it linear.
@@ -49,9 +49,6 @@ pub(crate) enum Aim {
     /// To save time, by keeping values in the cache.
     Cache,
 }
-
-/// The bodies of the loops that slicing has made, in order, and how often each runs.
-pub(crate) type SliceLoops = [(RegionId, usize)];
 
 /// A module with some chains sliced.
 pub(crate) struct Sliced {

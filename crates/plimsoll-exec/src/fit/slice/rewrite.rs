@@ -9,8 +9,9 @@ use plimsoll_tensor::{Allowance, BlobStore, Dims, Limits, Owner, Result, TensorT
 
 use super::flow::Flow;
 use super::stages::Stage;
-use super::{Choice, SliceLoops, Sliced};
+use super::{Choice, Sliced};
 use crate::budget::Budget;
+use crate::lower::{SliceLoops, relaxed};
 
 /// For each operand and result of the op that is being copied, or carry of the loop being written.
 pub(super) const OPERAND_BYTES: usize = 256;
@@ -77,14 +78,6 @@ pub(super) fn rewrite(
     let module =
         new.finish(main, arguments, old.results().map(|(port, _)| port.clone()).collect())?;
     Ok(Sliced { module, loops, _allowance: loops_allowance })
-}
-
-/// The limits on ops and nesting are for the program as it was written. Slicing adds a bounded
-/// number of levels, and multiplies the ops by a bounded factor.
-pub(crate) fn relaxed(limits: &Limits) -> Limits {
-    let mut relaxed = limits.clone();
-    (relaxed.ops, relaxed.nesting) = (usize::MAX, limits.nesting.saturating_add(16));
-    relaxed
 }
 
 impl Rewriter<'_, '_> {

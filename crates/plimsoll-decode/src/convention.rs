@@ -1,6 +1,5 @@
 //! What a caller of the entry function must know beside its tensors: its tokens and its donations.
 
-use super::Type;
 use crate::Parameters;
 
 /// How JAX calls a program through PJRT.
@@ -25,24 +24,25 @@ impl Convention {
     /// the parser's own copy and in a visitor's.
     const ITEM_BYTES: usize = 5 * size_of::<(usize, Option<usize>)>();
 
-    pub(crate) fn add_argument(&mut self, ty: &Type, attributes: &Parameters) {
+    /// An argument has no `tensors` if it is a token, and several if it is a tuple.
+    pub(crate) fn add_argument(&mut self, tensors: usize, attributes: &Parameters) {
         let slot = self.argument_slots;
         let result = attributes.required("tf.aliasing_output").ok();
-        match ty.tensor_count() {
+        match tensors {
             0 => self.argument_tokens.push(slot),
             1 if result.is_some() || attributes.required("jax.buffer_donor") == Ok(true) => {
                 self.donations.push((slot, result));
             }
             _ => {}
         }
-        self.argument_slots += ty.tensor_count().max(1);
+        self.argument_slots += tensors.max(1);
     }
 
-    pub(crate) fn add_result(&mut self, ty: &Type) {
-        if ty.tensor_count() == 0 {
+    pub(crate) fn add_result(&mut self, tensors: usize) {
+        if tensors == 0 {
             self.result_tokens.push(self.result_slots);
         }
-        self.result_slots += ty.tensor_count().max(1);
+        self.result_slots += tensors.max(1);
     }
 
     /// The most heap that it and one copy of it take.
