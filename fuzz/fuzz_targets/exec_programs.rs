@@ -4,7 +4,7 @@
 //! inside it panics or gives wrong bits. A run allocates nothing, and the end returns every byte.
 #![no_main]
 
-use plimsoll_exec::{Backend, Isa};
+use plimsoll_exec::{Backend, Isa, Method, Squeeze};
 use plimsoll_gauge::{Counting, assert_quiet, assert_returned};
 use plimsoll_sync::Subnormals;
 use plimsoll_tensor::{BlobStore, Ledger};
@@ -28,6 +28,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     options.subnormals = if target & 1 == 0 { Subnormals::Flush } else { Subnormals::Keep };
     options.interprets = size & 24 == 24;
     options.is_profiled = *size >= 192;
+    let method = Method::ALL[usize::from(target >> 4) % Method::ALL.len()];
+    options.squeeze = (*target >= 128).then_some(Squeeze { bytes: 4 * max_elements, method });
 
     assert_returned(|| {
         let Sample { module, inputs } = recipe.cook(&BlobStore::new(Ledger::unlimited()));

@@ -37,7 +37,9 @@ impl Lowering<'_, '_> {
         let leader = operands.iter().rev().max_by_key(|operand| operand.distinct());
         let order = leader.expect("an elementwise op has operands").layout.order();
         let result = self.ordered_temporary(ty.with_shape(&shape), &order);
-        if result.ty.elements() == 1 {
+        // One element of a slice takes the vector form of a function, as the whole would have.
+        let is_slice = self.loops.last().is_some_and(|open| open.is_over_slices);
+        if result.ty.elements() == 1 && !(is_slice && ty.dtype().is_float() && ty.rank() > 0) {
             let operands = operands.iter().map(View::first_element).collect();
             self.emit(Work::Scalar(Box::new(ScalarTask {
                 op,

@@ -66,7 +66,10 @@ impl Pass<'_, '_> {
             }
             for inner in task.blocks() {
                 self.stream.pass_control(inner);
-                self.block(inner, repeats || matches!(task.work, Work::While { .. }))?;
+                // A small slice keeps its loops, whose functions round as they did for the whole.
+                let is_slice = self.stream.graph.blocks[inner].slices > 0;
+                let repeats = repeats || matches!(task.work, Work::While { .. });
+                self.block(inner, repeats && !is_slice)?;
                 self.stream.pass_control(inner);
             }
             self.stream.start(block, &task);
