@@ -62,7 +62,7 @@ impl World {
         let len = [0, 3, 40, 200][usize::from(size) % 4];
         match (kind % 12, &mut self.arrays[slot]) {
             (0, _) => {
-                self.executables[slot] = Some((self.client.compile(program(len))?, Some(len)))
+                self.executables[slot] = Some((self.client.compile(program(len))?, Some(len)));
             }
             (1, place) => {
                 let value = f32::from(size / 4);

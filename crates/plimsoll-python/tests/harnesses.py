@@ -36,6 +36,9 @@ def invariants(harness: Any, results: list[np.ndarray]) -> list[np.ndarray]:
         return matrix.conj().swapaxes(-1, -2)
 
     match harness.group_name, results:
+        case "cholesky", [factor]:
+            # The primitive leaves the other triangle undefined, and `jnp.linalg` masks it.
+            return [np.tril(factor)]
         case "eigh", [vectors, values]:
             product = (vectors * values[..., None, :]) @ adjoint(vectors)
             return [values, product, adjoint(vectors) @ vectors]

@@ -32,6 +32,11 @@ def test_x64_keeps_its_precision() -> None:
         assert (jnp.int64(1) << 62).item() == 1 << 62
 
 
+def test_a_window_takes_no_notice_of_padding() -> None:
+    pool = jax.jit(lambda x: jax.lax.reduce_window(x, 1.0, jax.lax.add, (2,), (1,), [(2, 1)]))
+    assert pool(jnp.array([10.0, 20.0, 30.0])).tolist() == [1, 11, 31, 51, 31]
+
+
 def test_numpy_views_an_array_and_outlives_it() -> None:
     x = jnp.arange(100_000.0)
     view = np.asarray(x)
