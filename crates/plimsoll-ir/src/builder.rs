@@ -93,7 +93,7 @@ fn append<T: GetSize>(items: &mut Vec<T>, item: T, reservation: &mut Reservation
     if bytes > 0 {
         reservation.resize(reservation.bytes() + bytes)?;
     }
-    items.reserve_exact(growth);
+    Allowance::grow(items, growth);
     items.push(item);
     Ok(items.len() - 1)
 }

@@ -84,9 +84,19 @@ impl Allowance {
         if table.capacity() - table.len() < more {
             let capacity = (table.len() + more).max(table.capacity() + table.capacity() / 4 + 4);
             self.charge((capacity - table.capacity()).saturating_mul(size_of::<T>()))?;
-            table.reserve_exact(capacity - table.len());
+            Self::grow(table, capacity - table.len());
         }
         Ok(())
+    }
+
+    /// Makes room for exactly `more` items, which the caller has charged for. If a large table has
+    /// to move, the pages that it leaves go back to the system: the ledger no longer counts them.
+    pub fn grow<T>(table: &mut Vec<T>, more: usize) {
+        let (start, bytes) = (table.as_ptr(), table.capacity() * size_of::<T>());
+        table.reserve_exact(more);
+        if bytes >= WORTH_RETURNING && table.as_ptr() != start {
+            return_freed_pages();
+        }
     }
 
     /// Lengthens `table` with copies of `filler`, unless it has `len` items already.

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
 use get_size2::GetSize;
+use plimsoll_tensor::Allowance;
 
 /// An index that fits only one kind of [`Table`].
 pub(crate) trait Id: Copy {
@@ -51,7 +52,8 @@ impl<I: Id, T> Table<I, T> {
     pub(crate) fn push(&mut self, item: T) -> I {
         // By a quarter, where a vector would double: these are the planner's largest tables.
         if self.0.len() == self.0.capacity() {
-            self.0.reserve_exact(self.0.len() / 4 + 1);
+            let more = self.0.len() / 4 + 1;
+            Allowance::grow(&mut self.0, more);
         }
         self.0.push(item);
         I::new(self.0.len() - 1)
