@@ -139,6 +139,9 @@ const LANES: usize = 8;
 impl<O: Operator<A>, X: Number, A: Number> Typed<O, X, A> {
     /// There are some 70 reducers. The rest of them have scalar loops alone.
     const IS_COMMON: bool = O::IS_COMMON && X::IS_COMMON;
+    /// Whether it has a vector loop that combines one row into another. The gradient of an
+    /// embedding does that, and is often in 16 bits.
+    const ADDS_ROWS: bool = Self::IS_COMMON || (O::IS_COMMON && size_of::<X>() == 2);
     /// Whether long rows are likely enough for a loop that keeps the accumulator in a register.
     const IS_LONG: bool = Self::IS_COMMON || size_of::<A>() > size_of::<X>();
     /// Whether it has loops for a scatter, which accumulates in the elements' own type.
@@ -173,7 +176,7 @@ impl<O: Operator<A>, X: Number, A: Number> Reducer for Typed<O, X, A> {
     fn accumulate(&self, accumulators: &mut [u8], elements: &[u8], run: Run<2>) {
         let (sums, elements) = (view_mut::<A>(accumulators), view::<X>(elements));
         let (Run { starts: [to, from], len, steps }, flush) = (run, Flush::new());
-        if Self::IS_COMMON && matches!(steps, [1, 1]) {
+        if Self::ADDS_ROWS && matches!(steps, [1, 1]) {
             let (sums, elements) = (&mut sums[to..to + len], &elements[from..from + len]);
             for at in 0..len {
                 sums[at] = O::apply(sums[at], elements[at].to(), flush);
