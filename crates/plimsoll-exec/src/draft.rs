@@ -75,6 +75,7 @@ impl Draft {
             threads,
             origins: options.is_profiled.then_some(&origins),
             compiles: options.backend == Backend::Fused && !options.interprets,
+            has_windows: options.backend == Backend::Fused,
         };
         let code = code::assemble(&mut graph, assembly, &mut budget);
         // A test or a fuzz target may expect an error for other reasons, and must not miss these.

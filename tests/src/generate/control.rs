@@ -123,6 +123,19 @@ impl Writer<'_> {
         })
     }
 
+    /// `table` with one row set from a row of itself or of another value, as in a scan.
+    fn scan_row(&mut self, table: ValueId, indices: [ValueId; 2]) -> ValueId {
+        let ty = self.ty(table);
+        let mut row = Dims::from_slice(ty.shape());
+        row[0] = 1;
+        let starts = |this: &mut Self| vec![this.choose.pick(&indices); ty.rank()];
+        let operands = [vec![self.operand(&ty)], starts(self)].concat();
+        let read = self.apply(Op::DynamicSlice(row), &operands);
+        self.visible.push(read);
+        let operands = [vec![table, self.successor(read)], starts(self)].concat();
+        self.apply(Op::DynamicUpdateSlice, &operands)
+    }
+
     fn while_loop(&mut self) -> Vec<ValueId> {
         let counter = TensorType::scalar(DType::I32);
         let mut starts = vec![self.splat(&counter, 0.0)];
@@ -149,7 +162,13 @@ impl Writer<'_> {
             let one = this.splat(&counter, 1.0);
             let count = this.apply(BinaryOp::Add, &[carries[0], one]);
             let mut next = vec![count];
-            next.extend(carries[1..ordinary].iter().map(|&old| this.successor(old)));
+            next.extend(carries[1..ordinary].iter().map(|&old| {
+                let has_rows = this.ty(old).rank() > 0 && this.ty(old).elements() > 0;
+                match has_rows && this.choose.one_in(3) {
+                    true => this.scan_row(old, [carries[0], count]),
+                    false => this.successor(old),
+                }
+            }));
             next.extend(carries[ordinary..].iter().map(|&sum| this.accumulate(sum, carries[0])));
             next
         });

@@ -1,12 +1,15 @@
 //! From a planned graph to code. Buffers become extents, and idle copies are left out.
 
+use std::collections::HashMap;
+
 use plimsoll_ir::op::Elementwise;
 use plimsoll_kernels::{Access, ScalarOp};
-use plimsoll_tensor::{DType, Result};
+use plimsoll_tensor::{Allowance, DType, Result};
 
+use super::windows::{self, Window, Windows};
 use super::{
-    Base, CallStep, Callee, Code, Extent, External, Native, Operands, Region, Routine, Routines,
-    Scalars, Step, Steps, WhileStep,
+    Base, CallStep, Callee, Code, Extent, External, Native, Operands, Pointer, Region, Routine,
+    Routines, Scalars, Start, Step, Steps, WhileStep,
 };
 use crate::budget::Budget;
 use crate::graph::{
@@ -32,13 +35,15 @@ pub(crate) struct Assembly<'a> {
     pub(crate) origins: Option<&'a Origins>,
     /// Whether scalar instructions are compiled to machine code, in a build that can.
     pub(crate) compiles: bool,
+    /// Whether slices and updates become [windows] where they can.
+    pub(crate) has_windows: bool,
 }
 
 /// Verifies `graph`, and moves its kernels into code. The code's constants are those buffers of the
 /// graph that have an address, in order.
 pub(crate) fn assemble(
     graph: &mut Graph,
-    Assembly { arguments, results, threads, origins, compiles }: Assembly<'_>,
+    Assembly { arguments, results, threads, origins, compiles, has_windows }: Assembly<'_>,
     budget: &mut Budget<'_>,
 ) -> Result<Code> {
     let (census, watch) = (budget.begin(graph)?, budget.watch);
@@ -93,8 +98,12 @@ pub(crate) fn assemble(
         graph.blocks[block].tasks.iter_mut().filter_map(|task| task.kernel.take()).rev().collect()
     });
     let kernels = kernels.collect();
+    let windows = if has_windows { windows::find(graph, budget)? } else { Windows::new() };
     let mut assembler = Assembler {
         graph,
+        windows: &windows,
+        pointer_numbers: HashMap::new(),
+        pointers: Vec::new(),
         budget,
         origins,
         bases,
@@ -108,6 +117,7 @@ pub(crate) fn assemble(
         extents: assembler.extents.into(),
         externals: externals.into(),
         immediates: graph.immediates.cells().into(),
+        pointers: assembler.pointers.into(),
         labels: assembler.labels.into(),
         native: native.map(Box::new),
         threads,
@@ -160,6 +170,10 @@ struct Assembler<'a, 'w> {
     kernels: Vec<Vec<Prepared>>,
     /// Those that are still to come.
     routines: Routines,
+    windows: &'a Windows<'a>,
+    /// For each window that has been pointed so far, its entry in `pointers`.
+    pointer_numbers: HashMap<BufferId, usize>,
+    pointers: Vec<Pointer>,
     extents: Vec<Extent>,
     labels: Vec<Label>,
 }
@@ -170,6 +184,11 @@ impl Assembler<'_, '_> {
         let tasks = &graph.blocks[block].tasks;
         while start < tasks.len() {
             self.budget.poll()?;
+            if self.point_windows(&tasks[start], start, &mut steps)? {
+                self.kernels[block.index()].pop();
+                start += 1;
+                continue;
+            }
             let routine = self.routines.remove(&(block, start));
             let is_interpreted = |&at: &usize| {
                 is_instruction(graph, &tasks[at]) && !self.routines.contains_key(&(block, at))
@@ -189,6 +208,48 @@ impl Assembler<'_, '_> {
             steps.push(self.timed(step, run)?);
         }
         Ok(steps.into())
+    }
+
+    /// Adds a step for each window that `task`, at `position` in its block, is the first to use. Says
+    /// whether `task` is the copy that a window saves.
+    fn point_windows(
+        &mut self,
+        task: &Task,
+        position: usize,
+        steps: &mut Vec<Step>,
+    ) -> Result<bool> {
+        let (windows, mut is_saved) = (self.windows, false);
+        if windows.is_empty() {
+            return Ok(false);
+        }
+        for window in task.uses().iter().filter_map(|used| windows.get(&used.buffer)) {
+            is_saved |= window.copy == position;
+            self.budget.charge(4 * size_of::<(usize, Operands)>())?;
+            if !self.pointer_numbers.contains_key(&window.part.buffer) {
+                let pointer = self.pointer(window)?;
+                self.pointer_numbers.insert(window.part.buffer, self.pointers.len());
+                steps.push(Step::Point(self.pointers.len()));
+                self.pointers.push(pointer);
+            }
+        }
+        Ok(is_saved)
+    }
+
+    fn pointer(&mut self, Window { table, part, starts, .. }: &Window<'_>) -> Result<Pointer> {
+        let entries = 2 * size_of::<Pointer>() + Allowance::hashed::<(BufferId, usize)>();
+        self.budget.charge(entries + 2 * starts.len() * size_of::<Start>())?;
+        let mut stride = table.dtype().width();
+        let mut moving = Vec::new();
+        for (axis, start) in starts.iter().enumerate().rev() {
+            let last = table.shape()[axis] - part.shape()[axis];
+            if last > 0 {
+                let index = self.operands([start.first_element()]).start;
+                moving.push(Start { index, dtype: start.dtype(), last, stride });
+            }
+            stride *= table.shape()[axis];
+        }
+        let table = self.operands([table.elements()]).start;
+        Ok(Pointer { table, starts: moving.into(), operands: Vec::new() })
     }
 
     fn routine(&mut self, routine: &Routine) -> Step {
@@ -369,6 +430,9 @@ impl Assembler<'_, '_> {
     fn operands(&mut self, operands: impl IntoIterator<Item = Dense>) -> Operands {
         let start = self.extents.len();
         for operand in operands {
+            if let Some(&number) = self.pointer_numbers.get(&operand.buffer) {
+                self.pointers[number].operands.push((self.extents.len(), operand.bytes()));
+            }
             self.extents.push(self.extent(operand));
         }
         start..self.extents.len()

@@ -7,6 +7,7 @@
 //!    step's operands have the lengths, types and alignment that unsafe code assumes. What a step
 //!    writes overlaps nothing else that it uses, unless it is safe in place, and nothing that a
 //!    kernel around it holds. It writes only the arena and the buffers that are marked as written.
+//!    An operand that is a [window](super::windows) is in its table instead, and the same holds there.
 //! 2. [`Code::run`] checks the rest itself, each time: that every extent is inside the memory that
 //!    it was given, and that this memory is aligned, and writable where it is written.
 //! 3. That memory stays borrowed until the run returns.
@@ -18,10 +19,12 @@ use std::{mem, ptr, slice};
 
 use plimsoll_kernels::{Host, RunContext, Scalar, ScalarOp, Span};
 use plimsoll_sync::{FloatMode, Pool, Subnormals, Team, Watch};
-use plimsoll_tensor::{Blob, Buffer, Error, Result};
+use plimsoll_tensor::{Blob, Buffer, DType, Error, Result};
 
 use super::meter::Meter;
-use super::{Base, CallStep, Callee, Code, Native, Operands, Scalars, Step, Steps, WhileStep};
+use super::{
+    Base, CallStep, Callee, Code, Native, Operands, Pointer, Scalars, Step, Steps, WhileStep,
+};
 use crate::lent::Lent;
 use crate::profile::Timing;
 use crate::storage::BoundStorage;
@@ -68,6 +71,7 @@ impl Code {
         let team = if pool.threads() <= self.threads { pool.team() } else { Team::alone() };
         let mut machine = Machine {
             spans,
+            pointers: &self.pointers,
             timings,
             context: RunContext { team: &team, is_stopped: &|| watch.is_stopped() },
             watch,
@@ -124,8 +128,9 @@ impl Code {
 }
 
 struct Machine<'a> {
-    /// One for each extent. Only a call's lent outputs ever change.
+    /// One for each extent. Only windows and a call's lent outputs ever change, between steps.
     spans: &'a [Cell<Span>],
+    pointers: &'a [Pointer],
     timings: &'a mut [Timing],
     context: RunContext<'a>,
     watch: &'a Watch,
@@ -160,6 +165,7 @@ impl<'a> Machine<'a> {
                     self.watch.check()?;
                 }
                 Step::Call(call) => self.call(call)?,
+                Step::Point(number) => self.point(&self.pointers[*number]),
                 Step::Copy(operands) => self.copy(operands)?,
                 Step::Assert(message, operands) => self.assert(message, operands)?,
                 Step::While(step) => self.repeat(step)?,
@@ -244,6 +250,24 @@ impl<'a> Machine<'a> {
         self.meter.spend(0, ops.len())
     }
 
+    #[inline]
+    fn point(&self, Pointer { table, starts, operands }: &Pointer) {
+        let mut offset = 0;
+        for start in starts {
+            // SAFETY: the index has its value by now, and no kernel that is running writes it.
+            let index = match (start.dtype, unsafe { self.spans[start.index].get().bytes() }) {
+                (DType::I32, &[a, b, c, d]) => i32::from_le_bytes([a, b, c, d]).into(),
+                (DType::I64, bytes) => bytemuck::pod_read_unaligned::<i64>(bytes).into(),
+                (dtype, bytes) => dtype.read_integer(bytes),
+            };
+            offset += index.clamp(0, start.last as i128) as usize * start.stride;
+        }
+        let table = self.spans[*table].get();
+        for (extent, bytes) in operands {
+            self.spans[*extent].set(table.part(offset + bytes.start, bytes.len()));
+        }
+    }
+
     fn copy(&mut self, operands: &Operands) -> Result<()> {
         let &[from, to] = self.operands(operands) else { unreachable!("a copy has two ends") };
         // SAFETY: the two are apart, since a copy onto itself is no step.
@@ -302,7 +326,8 @@ impl<'a> Machine<'a> {
     /// The spans of a step that is not a call.
     #[inline(always)]
     fn operands(&self, operands: &Operands) -> &'a [Span] {
-        // SAFETY: a cell has the layout of what it holds, and these cells are never set.
+        // SAFETY: a cell has the layout of what it holds, and these cells are not set while
+        // their step runs.
         unsafe { &*(ptr::from_ref(&self.spans[operands.clone()]) as *const [Span]) }
     }
 

@@ -17,12 +17,14 @@ cfg_select! {
 }
 #[cfg(debug_assertions)]
 mod poison;
+mod windows;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 use get_size2::GetSize;
 use plimsoll_kernels::{Fused, Kernel, Product, ScalarOp};
+use plimsoll_tensor::DType;
 
 pub(crate) use self::assemble::{Assembly, assemble};
 pub(crate) use self::machine::{Memory, Settings};
@@ -39,6 +41,7 @@ pub(crate) struct Code {
     /// The arguments, then the results, and then the constants that are used, in order.
     externals: Box<[External]>,
     immediates: Box<[u128]>,
+    pointers: Box<[Pointer]>,
     threads: usize,
     /// One for each timed step, if the plan is profiled.
     labels: Box<[Label]>,
@@ -80,6 +83,8 @@ enum Step {
     /// Its two factors, its result, and its scratch.
     Product(Box<Product>, Operands),
     Call(Box<CallStep>),
+    /// Points a [window](windows) into its table, by one of [`Code::pointers`].
+    Point(usize),
     /// From the first operand to the second.
     Copy(Operands),
     Assert(Box<str>, Operands),
@@ -133,6 +138,28 @@ struct Region {
     parameters: Operands,
     steps: Steps,
     yields: Operands,
+}
+
+/// How a window's place is found, and the operands that are then told of it.
+#[derive(Debug, GetSize)]
+struct Pointer {
+    /// Its extent.
+    table: usize,
+    /// One for each axis along which the window can move.
+    starts: Box<[Start]>,
+    /// Their extents, each with its bytes within the window.
+    operands: Vec<(usize, Range<usize>)>,
+}
+
+#[derive(Debug, GetSize)]
+struct Start {
+    /// The extent of the index, and its type.
+    index: usize,
+    dtype: DType,
+    /// What it is clamped to.
+    last: usize,
+    /// In bytes.
+    stride: usize,
 }
 
 /// Bytes at a fixed offset from one of a run's base addresses.

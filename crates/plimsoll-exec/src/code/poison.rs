@@ -11,14 +11,16 @@
 //!
 //! Scalar instructions, copies, and kernels that run regions are left as they are.
 
-use std::mem;
 use std::ops::Range;
+use std::{mem, ptr};
 
 use get_size2::GetSize;
-use plimsoll_tensor::Buffer;
+use plimsoll_tensor::{Buffer, Ledger, Watch};
 
+use super::windows::{self, Windows};
 use super::{Base, Code, Extent, Operands, Step};
-use crate::graph::{Address, Graph, Point, Task, Work};
+use crate::budget::Budget;
+use crate::graph::{Address, BufferId, Graph, Point, Task, Work};
 use crate::memory::Timeline;
 
 /// All ones is a NaN in most float types, and so spreads to whatever is computed from it.
@@ -37,10 +39,22 @@ pub(super) struct Poisoned {
 impl Code {
     /// Wraps each kernel of this code, which was assembled from `graph`.
     pub(crate) fn poisoned(mut self, graph: &Graph, timeline: &Timeline) -> Self {
+        let windows = match self.pointers.is_empty() {
+            true => Windows::new(),
+            false => Budget::new(&Ledger::unlimited(), Watch::never())
+                .and_then(|mut budget| windows::find(graph, &mut budget))
+                .expect("nothing limits it"),
+        };
+        let mut kernels = kernels(graph);
+        kernels.retain(|&(_, task)| {
+            let mut used = task.uses().into_iter().filter_map(|used| windows.get(&used.buffer));
+            !used.any(|window| ptr::eq(task, &graph.blocks[window.block].tasks[window.copy]))
+        });
         let mut poisoner = Poisoner {
             graph,
             timeline,
-            kernels: kernels(graph).into_iter(),
+            windows,
+            kernels: kernels.into_iter(),
             extents: mem::take(&mut self.extents).into(),
         };
         poisoner.block(&mut self.main);
@@ -71,6 +85,7 @@ fn kernels(graph: &Graph) -> Vec<(usize, &Task)> {
 struct Poisoner<'a> {
     graph: &'a Graph,
     timeline: &'a Timeline,
+    windows: Windows<'a>,
     kernels: std::vec::IntoIter<(usize, &'a Task)>,
     extents: Vec<Extent>,
 }
@@ -86,7 +101,7 @@ impl Poisoner<'_> {
                 }
                 Step::Case(branches, _) => branches.iter_mut().for_each(|steps| self.block(steps)),
                 Step::Scalars(_) | Step::ScalarWhile(_) | Step::Copy(_) | Step::Assert(..) => {}
-                Step::Native { .. } => {}
+                Step::Native { .. } | Step::Point(_) => {}
                 Step::Timed(step, _) => self.block(std::slice::from_mut(step)),
                 Step::Poisoned(_) => unreachable!("code is poisoned once"),
             }
@@ -103,11 +118,18 @@ impl Poisoner<'_> {
         let live = self.timeline.allocations.iter().filter(|allocation| {
             allocation.ranges.iter().any(|range| range.first < now && now <= range.last)
         });
-        let live = live.map(|live| live.offset..live.offset + live.bytes).collect();
+        let live = live.map(|live| live.offset..live.offset + live.bytes);
+        // A window keeps its table alive.
+        let open = self.windows.values().filter(|window| {
+            let tasks = &self.graph.blocks[window.block].tasks[window.tasks.clone()];
+            tasks.as_ptr_range().contains(&ptr::from_ref(task))
+        });
+        let live = live.chain(open.filter_map(|it| self.in_arena(it.table.buffer))).collect();
         let written = task.uses().into_iter().filter(|used| used.writes()).filter_map(|used| {
-            let Address::Arena(start) = self.graph.buffers[used.buffer].address? else {
-                return None;
-            };
+            if let Some(window) = self.windows.get(&used.buffer) {
+                return self.in_arena(window.table.buffer);
+            }
+            let start = self.in_arena(used.buffer)?.start;
             Some(start + used.hull().start as usize..start + used.hull().end as usize)
         });
         let written = written.collect();
@@ -117,6 +139,11 @@ impl Poisoner<'_> {
             unwritten: self.all_but(written),
             task: self.graph.describe(Point::Start(task)).into(),
         }));
+    }
+
+    fn in_arena(&self, buffer: BufferId) -> Option<Range<usize>> {
+        let Address::Arena(start) = self.graph.buffers[buffer].address? else { return None };
+        Some(start..start + self.graph.bytes(buffer))
     }
 
     /// Adds the extents that cover the arena outside `ranges`.

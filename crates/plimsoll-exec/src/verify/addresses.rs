@@ -80,10 +80,10 @@ fn check_use(graph: &Graph, used: &Use<'_>) -> Verdict {
 
 /// A place in the arena or in an external buffer. Two spaces never overlap, except that the caller
 /// may lend one slice as several arguments that are only read.
-pub(super) type Position = (Option<BufferId>, usize);
+pub(crate) type Position = (Option<BufferId>, usize);
 
 /// All the bytes of a buffer that has an address.
-pub(super) fn extent(graph: &Graph, buffer: BufferId) -> Range<Position> {
+pub(crate) fn extent(graph: &Graph, buffer: BufferId) -> Range<Position> {
     let (space, start) = match graph.buffers[buffer].address.expect("`check_use` saw an address") {
         Address::Arena(offset) => (None, offset),
         Address::External(host) => (Some(host), 0),

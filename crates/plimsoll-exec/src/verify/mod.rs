@@ -39,7 +39,7 @@ macro_rules! ensure {
 }
 use ensure;
 
-pub(crate) use addresses::check_addresses;
+pub(crate) use addresses::{check_addresses, extent};
 pub(crate) use flow::check_flow;
 pub(crate) use types::check_types;
 
