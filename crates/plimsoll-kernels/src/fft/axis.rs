@@ -9,11 +9,12 @@ use get_size2::GetSize;
 use plimsoll_ir::op::FftKind;
 use plimsoll_tensor::Result;
 
-use super::lanes::{Lanes, Pair, Real, for_each, join, separate};
+use super::lanes::{Lanes, Pair, for_each, join, separate};
 use super::line::Line;
 use super::roots::roots;
 use super::smooth::Work;
 use super::tensors::{Group, Tensors};
+use super::unit::Real;
 use crate::bytes::view;
 use crate::dense::call::{Meter, Scratch};
 use crate::dense::share::{Part, Split};
@@ -155,8 +156,8 @@ impl AxisTransform {
                 mix(&mut work.line[..=len], roots, 1.0, isa, meter)?;
             }
             FftKind::RealInverse => {
-                for_each!(k < len - read, 1, isa, meter, {
-                    work.line[len - 1 - k] = work.line[k + 1].conj();
+                for_each!(k < len - read, 1, isa, meter, |unit| {
+                    work.line[len - 1 - k] = work.line[k + 1].on(unit).conj().lanes();
                 });
             }
             _ => {}
@@ -184,11 +185,11 @@ fn mix<T: Real, const L: usize>(
     meter: &mut Meter<'_>,
 ) -> Result<()> {
     let (half, scale) = (line.len() - 1, [scale.to(); 2]);
-    for_each!(k < roots.len(), L, isa, meter, {
-        let (a, b) = (line[k], line[half - k].conj());
+    for_each!(k < roots.len(), L, isa, meter, |unit| {
+        let (a, b) = (line[k].on(unit), line[half - k].on(unit).conj());
         let even = (a + b).scaled(scale);
-        let odd = (a - b).scaled(scale).times(Lanes::splat(roots[k]), false).turned();
-        (line[half - k], line[k]) = ((even + odd).conj(), even - odd);
+        let odd = (a - b).scaled(scale).times(Lanes::splat(roots[k])).turned();
+        (line[half - k], line[k]) = ((even + odd).conj().lanes(), (even - odd).lanes());
     });
     Ok(())
 }

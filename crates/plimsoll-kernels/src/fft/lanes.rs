@@ -1,33 +1,13 @@
 //! One complex number from each of several lines, laid out so that arithmetic on them vectorises.
 
-use std::ops::{Add, Mul, Neg, Sub};
+use std::ops::{Add, Sub};
 
 use plimsoll_tensor::{Complex64, Result};
 
-use crate::dense::call::{Meter, pieces};
-use crate::isa::{Isa, keep_as_written, vectorized};
+use super::unit::{Real, Unit};
+use crate::dense::call::Meter;
+use crate::isa::Isa;
 use crate::number::Number;
-
-/// `f32` or `f64`.
-pub(super) trait Real:
-    Number + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Neg<Output = Self>
-{
-    /// `self * factor + addend`, rounded once if the CPU has an instruction for that.
-    fn times_plus(self, factor: Self, addend: Self, has_fma: bool) -> Self;
-}
-
-macro_rules! reals {
-    ($($real:ty),*) => {$(
-        impl Real for $real {
-            #[inline(always)]
-            fn times_plus(self, factor: Self, addend: Self, has_fma: bool) -> Self {
-                if has_fma { self.mul_add(factor, addend) } else { self * factor + addend }
-            }
-        }
-    )*};
-}
-
-reals!(f32, f64);
 
 /// A complex number as a tensor stores it.
 pub(super) type Pair<T> = [T; 2];
@@ -73,86 +53,101 @@ impl<T: Real, const L: usize> Lanes<T, L> {
     }
 
     #[inline(always)]
-    fn zip(mut self, other: Self, op: impl Fn(T, T) -> T) -> Self {
-        for part in 0..2 {
-            for lane in 0..L {
-                self.0[part][lane] = op(self.0[part][lane], other.0[part][lane]);
-            }
-        }
-        self
+    pub(super) fn real(self) -> Self {
+        Self([self.0[0], [T::default(); L]])
+    }
+
+    #[inline(always)]
+    pub(super) fn on<U: Unit<T, L>>(self, unit: U) -> Point<T, L, U> {
+        Point { re: self.0[0], im: self.0[1], unit }
+    }
+}
+
+/// [`Lanes`] in registers, with the unit that computes on them.
+#[derive(Clone, Copy)]
+pub(super) struct Point<T, const L: usize, U> {
+    re: [T; L],
+    im: [T; L],
+    unit: U,
+}
+
+impl<T: Real, const L: usize, U: Unit<T, L>> Point<T, L, U> {
+    #[inline(always)]
+    pub(super) fn lanes(self) -> Lanes<T, L> {
+        Lanes([self.re, self.im])
     }
 
     /// Multiplies the real and the imaginary parts by a factor each.
     #[inline(always)]
-    pub(super) fn scaled(self, factors: Pair<T>) -> Self {
-        self.zip(Self::splat(factors), T::mul)
+    pub(super) fn scaled(self, [first, second]: Pair<T>) -> Self {
+        let Self { re, im, unit } = self;
+        Self { re: unit.mul(re, [first; L]), im: unit.mul(im, [second; L]), unit }
     }
 
     #[inline(always)]
     pub(super) fn conj(self) -> Self {
-        Self([self.0[0], self.zip(self, |x, _| -x).0[1]])
-    }
-
-    /// `self * factor + addend`.
-    #[inline(always)]
-    pub(super) fn mul_add(self, factor: T, addend: Self, has_fma: bool) -> Self {
-        self.zip(addend, |x, addend| x.times_plus(factor, addend, has_fma))
-    }
-
-    #[inline(always)]
-    pub(super) fn times(mut self, other: Self, has_fma: bool) -> Self {
-        for lane in 0..L {
-            let ([a, b], [c, d]) = (self.lane(lane), other.lane(lane));
-            self.0[0][lane] = a.times_plus(c, -(b * d), has_fma);
-            self.0[1][lane] = a.times_plus(d, b * c, has_fma);
-        }
-        self
+        Self { im: self.unit.neg(self.im), ..self }
     }
 
     /// `i z`.
     #[inline(always)]
     pub(super) fn turned(self) -> Self {
-        Self([self.conj().0[1], self.0[0]])
+        Self { re: self.unit.neg(self.im), im: self.re, ..self }
+    }
+
+    /// `self * factor + addend`.
+    #[inline(always)]
+    pub(super) fn mul_add(self, factor: T, addend: Self) -> Self {
+        let (Self { re, im, unit }, factor) = (self, [factor; L]);
+        Self {
+            re: unit.mul_add(re, factor, addend.re),
+            im: unit.mul_add(im, factor, addend.im),
+            unit,
+        }
     }
 
     #[inline(always)]
-    pub(super) fn real(self) -> Self {
-        Self([self.0[0], [T::default(); L]])
+    pub(super) fn times(self, Lanes([c, d]): Lanes<T, L>) -> Self {
+        let Self { re: a, im: b, unit } = self;
+        let re = unit.mul_add(a, c, unit.neg(unit.mul(b, d)));
+        Self { re, im: unit.mul_add(a, d, unit.mul(b, c)), unit }
     }
 }
 
-impl<T: Real, const L: usize> Add for Lanes<T, L> {
+impl<T: Real, const L: usize, U: Unit<T, L>> Add for Point<T, L, U> {
     type Output = Self;
 
     #[inline(always)]
     fn add(self, other: Self) -> Self {
-        self.zip(other, T::add)
+        let Self { re, im, unit } = self;
+        Self { re: unit.add(re, other.re), im: unit.add(im, other.im), unit }
     }
 }
 
-impl<T: Real, const L: usize> Sub for Lanes<T, L> {
+impl<T: Real, const L: usize, U: Unit<T, L>> Sub for Point<T, L, U> {
     type Output = Self;
 
     #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        self.zip(other, T::sub)
+        let Self { re, im, unit } = self;
+        Self { re: unit.sub(re, other.re), im: unit.sub(im, other.im), unit }
     }
 }
 
-/// Runs `$body`, which takes a few operations on `$lanes` lanes, for each `$k` below `$len`. One
-/// lane gains nothing from wide vectors. It returns from the function if the run is stopped.
+/// Runs `$body`, which takes a few operations of `$unit` on `$lanes` lanes, for each `$k` below
+/// `$len`. One lane gains nothing from wide vectors. It returns from the function if the run is
+/// stopped.
 macro_rules! for_each {
-    ($k:ident < $len:expr, $lanes:expr, $isa:expr, $meter:expr, $body:block) => {
+    ($k:ident < $len:expr, $lanes:expr, $isa:expr, $meter:expr, |$unit:ident| $body:block) => {
         for piece in $crate::dense::call::pieces($len) {
             $meter.spend(8 * piece.len())?;
             if const { $lanes == 1 } {
+                let $unit = $crate::fft::unit::Plain { has_fma: false };
                 for $k in piece $body
             } else {
-                $crate::isa::vectorized!($isa, {
-                    for $k in piece {
-                        $body
-                        $crate::isa::keep_as_written();
-                    }
+                $crate::fft::unit::with_unit!($isa, |$unit| for $k in piece {
+                    $body
+                    $crate::isa::keep_as_written();
                 });
             }
         }
@@ -169,18 +164,10 @@ pub(super) fn separate<T: Real, const L: usize>(
     isa: Isa,
     meter: &mut Meter<'_>,
 ) -> Result<()> {
-    for piece in pieces(line.len()) {
-        meter.spend(8 * piece.len())?;
-        vectorized!(isa, {
-            for element in &mut line[piece] {
-                let pairs = &*element.pairs();
-                *element = Lanes::from_fn(|lane| [pairs[lane][0], pairs[lane][1] * sign]);
-                if L > 1 {
-                    keep_as_written();
-                }
-            }
-        });
-    }
+    for_each!(k < line.len(), L, isa, meter, |unit| {
+        let [re, im] = unit.unzip(line[k].0);
+        line[k] = Lanes([re, unit.mul(im, [sign; L])]);
+    });
     Ok(())
 }
 
@@ -192,19 +179,8 @@ pub(super) fn join<T: Real, const L: usize>(
     isa: Isa,
     meter: &mut Meter<'_>,
 ) -> Result<()> {
-    for piece in pieces(line.len()) {
-        meter.spend(8 * piece.len())?;
-        vectorized!(isa, {
-            for element in &mut line[piece] {
-                let (lanes, pairs) = (element.scaled(factors), element.pairs());
-                for (lane, pair) in (0..L).zip(pairs) {
-                    *pair = lanes.lane(lane);
-                }
-                if L > 1 {
-                    keep_as_written();
-                }
-            }
-        });
-    }
+    for_each!(k < line.len(), L, isa, meter, |unit| {
+        line[k] = Lanes(unit.zip(line[k].on(unit).scaled(factors).lanes().0));
+    });
     Ok(())
 }

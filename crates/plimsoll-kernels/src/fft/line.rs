@@ -6,10 +6,11 @@
 
 use plimsoll_tensor::Result;
 
-use super::lanes::{Lanes, Pair, Real, for_each, pair};
+use super::lanes::{Lanes, Pair, for_each, pair};
 use super::roots::root;
 use super::smooth::{Smooth, Work};
 use super::stockham::is_smooth;
+use super::unit::Real;
 use crate::dense::call::{Meter, Scratch};
 use crate::isa::Isa;
 use crate::number::Number;
@@ -65,7 +66,7 @@ impl<'a, T: Real, const L: usize, const W: usize> Line<'a, T, L, W> {
             meter.spend(128)?;
         }
         smooth.transform(&mut work, meter)?;
-        for_each!(k < padded, 1, isa, meter, { filter[k] = work.line[k].lane(0) });
+        for_each!(k < padded, 1, isa, meter, |_unit| { filter[k] = work.line[k].lane(0) });
         Ok(Self { smooth, chirp, filter, isa })
     }
 
@@ -99,8 +100,9 @@ fn multiply<T: Real, const L: usize>(
 ) -> Result<()> {
     let [before, after] =
         conjugates.map(|conjugates| [1, if conjugates { -1 } else { 1 }].map(i32::to));
-    for_each!(k < factors.len(), L, isa, meter, {
-        line[k] = line[k].scaled(before).times(Lanes::splat(factors[k]), false).scaled(after);
+    for_each!(k < factors.len(), L, isa, meter, |unit| {
+        let product = line[k].on(unit).scaled(before).times(Lanes::splat(factors[k]));
+        line[k] = product.scaled(after).lanes();
     });
     Ok(())
 }

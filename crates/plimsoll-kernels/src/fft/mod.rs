@@ -6,6 +6,7 @@
 //! | [`tensors`] | moves lines in and out of [`lanes`] |
 //! | [`line`](mod@line) | the forward transform of any length, in terms of a [`smooth`] one |
 //! | [`stockham`] | the butterflies |
+//! | [`unit`](mod@unit) | the vector instructions beneath them |
 
 mod axis;
 mod lanes;
@@ -14,13 +15,14 @@ mod roots;
 mod smooth;
 mod stockham;
 mod tensors;
+mod unit;
 
 use get_size2::GetSize;
 use plimsoll_ir::op::{self, FftKind};
 use plimsoll_tensor::{DType, Result, TensorType};
 
 use self::axis::AxisTransform;
-use self::lanes::Real;
+use self::unit::Real;
 use crate::dense::OpKernel;
 use crate::dense::call::{Call, Scratch};
 use crate::dense::walk::stride;

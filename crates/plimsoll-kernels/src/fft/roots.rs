@@ -7,7 +7,8 @@ use std::f64::consts::FRAC_PI_2;
 
 use plimsoll_tensor::{Complex64, Result};
 
-use super::lanes::{Pair, Real, pair};
+use super::lanes::{Pair, pair};
+use super::unit::Real;
 use crate::dense::call::{Meter, Scratch};
 
 /// A table of up to this many takes a sine for each, so that a short transform can be exact.

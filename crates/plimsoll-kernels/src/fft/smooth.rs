@@ -7,9 +7,10 @@
 
 use plimsoll_tensor::Result;
 
-use super::lanes::{Lanes, Pair, Real, for_each, join};
+use super::lanes::{Lanes, Pair, for_each, join};
 use super::roots::roots;
 use super::stockham::transform;
+use super::unit::Real;
 use crate::dense::call::{Meter, Scratch};
 use crate::isa::Isa;
 use crate::number::Number;
@@ -101,7 +102,7 @@ impl<'a, T: Real, const L: usize, const W: usize> Smooth<'a, T, L, W> {
         let line: &mut [Pair<T>] = bytemuck::cast_slice_mut(line);
         let (m, p) = (self.along.len(), self.across.len());
         let blocks = m.div_ceil(W);
-        for_each!(k < m, W, isa, meter, {
+        for_each!(k < m, W, isa, meter, |_unit| {
             // Spare lanes take the next few points, or zeros, and are never read.
             spare[0][k] = match line[k * p..].first_chunk::<W>() {
                 Some(points) => Lanes::from_fn(|lane| points[lane]),
@@ -117,11 +118,11 @@ impl<'a, T: Real, const L: usize, const W: usize> Smooth<'a, T, L, W> {
         for (j, fine) in fine[..p].iter_mut().enumerate() {
             *fine = Lanes::from_fn(|k| self.fine[j * k]);
         }
-        for_each!(block < blocks, W, isa, meter, {
+        for_each!(block < blocks, W, isa, meter, |unit| {
             for (j, fine) in (0..p).zip(&fine) {
                 let points = Lanes::from_fn(|k| from[block][k].lane(j));
-                let root = fine.times(Lanes::splat(self.coarse[j * block]), false);
-                to[j * blocks + block] = points.times(root, false);
+                let root = fine.on(unit).times(Lanes::splat(self.coarse[j * block]));
+                to[j * blocks + block] = points.on(unit).times(root.lanes()).lanes();
             }
         });
         spare.swap(0, 1);

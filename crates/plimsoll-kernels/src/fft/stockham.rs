@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use plimsoll_tensor::Result;
 
-use super::lanes::{Lanes, Pair, Real};
+use super::lanes::{Lanes, Pair, Point};
+use super::unit::{Real, Unit, with_unit};
 use crate::dense::call::{Meter, PIECE, pieces};
 use crate::isa::{Isa, keep_as_written};
 
@@ -88,44 +89,39 @@ fn pass<const R: usize, T: Real, const W: usize>(
     let Butterflies { roots, turn, done, groups, within_group, isa, .. } = work;
     let part = from.len() / R;
     let own_roots: [Pair<T>; R] = std::array::from_fn(|k| roots[k * (roots.len() / R)]);
-    isa.0.vectorize(
-        #[inline(always)]
-        |has_fma| {
-            for group in groups {
-                let (first, to) = (group * done, &mut to[R * group * done..][..R * done]);
-                let mut twiddles = own_roots;
+    with_unit!(isa, |unit| for group in groups {
+        let (first, to) = (group * done, &mut to[R * group * done..][..R * done]);
+        let mut twiddles = own_roots;
+        for k in 1..R {
+            twiddles[k] = roots[k * group * turn];
+        }
+        for i in within_group.clone() {
+            let mut points = [from[first + i].on(unit); R];
+            for k in 1..R {
+                points[k] = from[k * part + first + i].on(unit);
+            }
+            let mut sums = butterfly(points, &own_roots, unit);
+            // The first group's are 1, and a product would turn an infinity into NaN.
+            if group > 0 {
                 for k in 1..R {
-                    twiddles[k] = roots[k * group * turn];
-                }
-                for i in within_group.clone() {
-                    let mut points = [Lanes::zero(); R];
-                    for k in 0..R {
-                        points[k] = from[k * part + first + i];
-                    }
-                    let mut sums = butterfly(points, &own_roots, has_fma);
-                    // The first group's are 1, and a product would turn an infinity into NaN.
-                    if group > 0 {
-                        for k in 1..R {
-                            sums[k] = sums[k].times(Lanes::splat(twiddles[k]), has_fma);
-                        }
-                    }
-                    for k in 0..R {
-                        to[k * done + i] = sums[k];
-                    }
-                    keep_as_written();
+                    sums[k] = sums[k].times(Lanes::splat(twiddles[k]));
                 }
             }
-        },
-    );
+            for k in 0..R {
+                to[k * done + i] = sums[k].lanes();
+            }
+            keep_as_written();
+        }
+    });
 }
 
 /// The transform of `R` points, where `R` is 2, 4 or odd.
 #[inline(always)]
-fn butterfly<const R: usize, T: Real, const W: usize>(
-    x: [Lanes<T, W>; R],
+fn butterfly<const R: usize, T: Real, const W: usize, U: Unit<T, W>>(
+    x: [Point<T, W, U>; R],
     roots: &[Pair<T>; R],
-    has_fma: bool,
-) -> [Lanes<T, W>; R] {
+    unit: U,
+) -> [Point<T, W, U>; R] {
     let mut sums = [x[0]; R];
     if const { R == 2 } {
         (sums[0], sums[1]) = (x[0] + x[1], x[0] - x[1]);
@@ -137,11 +133,11 @@ fn butterfly<const R: usize, T: Real, const W: usize>(
     } else {
         // Outputs `k` and `R - k` share their products.
         for k in 1..R / 2 + 1 {
-            let (mut even, mut odd) = (x[0], Lanes::zero());
+            let (mut even, mut odd) = (x[0], Lanes::zero().on(unit));
             for j in 1..R / 2 + 1 {
                 let [re, im] = roots[j * k % R];
-                even = (x[j] + x[R - j]).mul_add(re, even, has_fma);
-                odd = (x[j] - x[R - j]).mul_add(im, odd, has_fma);
+                even = (x[j] + x[R - j]).mul_add(re, even);
+                odd = (x[j] - x[R - j]).mul_add(im, odd);
             }
             sums[0] = sums[0] + (x[k] + x[R - k]);
             (sums[k], sums[R - k]) = (even + odd.turned(), even - odd.turned());
@@ -158,32 +154,25 @@ fn prime_pass<T: Real, const W: usize>(
 ) {
     let Butterflies { roots, radix, turn, done, groups, within_group, isa } = work;
     let (part, root_step) = (from.len() / radix, roots.len() / radix);
-    isa.0.vectorize(
-        #[inline(always)]
-        |has_fma| {
-            for group in groups {
-                let (first, to) = (group * done, &mut to[radix * group * done..][..radix * done]);
-                for i in within_group.clone() {
-                    let point = |k: usize| from[k * part + first + i];
-                    to[i] = point(0);
-                    for k in 1..radix / 2 + 1 {
-                        let (mut even, mut odd, mut angle) = (point(0), Lanes::zero(), 0);
-                        for j in 1..radix / 2 + 1 {
-                            angle = if angle + k < radix { angle + k } else { angle + k - radix };
-                            let (a, b, [re, im]) =
-                                (point(j), point(radix - j), roots[angle * root_step]);
-                            even = (a + b).mul_add(re, even, has_fma);
-                            odd = (a - b).mul_add(im, odd, has_fma);
-                        }
-                        to[i] = to[i] + (point(k) + point(radix - k));
-                        for (k, sum) in [(k, even + odd.turned()), (radix - k, even - odd.turned())]
-                        {
-                            to[k * done + i] =
-                                sum.times(Lanes::splat(roots[k * group * turn]), has_fma);
-                        }
-                    }
+    with_unit!(isa, |unit| for group in groups {
+        let (first, to) = (group * done, &mut to[radix * group * done..][..radix * done]);
+        for i in within_group.clone() {
+            let point = |k: usize| from[k * part + first + i].on(unit);
+            let mut total = point(0);
+            for k in 1..radix / 2 + 1 {
+                let (mut even, mut odd, mut angle) = (point(0), Lanes::zero().on(unit), 0);
+                for j in 1..radix / 2 + 1 {
+                    angle = if angle + k < radix { angle + k } else { angle + k - radix };
+                    let (a, b, [re, im]) = (point(j), point(radix - j), roots[angle * root_step]);
+                    even = (a + b).mul_add(re, even);
+                    odd = (a - b).mul_add(im, odd);
+                }
+                total = total + (point(k) + point(radix - k));
+                for (k, sum) in [(k, even + odd.turned()), (radix - k, even - odd.turned())] {
+                    to[k * done + i] = sum.times(Lanes::splat(roots[k * group * turn])).lanes();
                 }
             }
-        },
-    );
+            to[i] = total.lanes();
+        }
+    });
 }

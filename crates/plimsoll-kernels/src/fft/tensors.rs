@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use plimsoll_tensor::Result;
 
-use super::lanes::{Lanes, Pair, Real};
+use super::lanes::{Lanes, Pair};
+use super::unit::Real;
 use crate::dense::call::Meter;
 use crate::dense::share::{Band, Lines};
 use crate::isa::keep_as_written;
