@@ -17,10 +17,14 @@ use plimsoll_tensor::{Dims, Result, TensorType};
 
 use super::Lowering;
 use super::product::over_axes;
+use super::reduction::sum;
 use crate::graph::{ProductTask, View, Work};
 
 /// With fewer multiplications than this, the general kernel is done before the matrices are written.
 const FEWEST_MULTIPLICATIONS: usize = 512;
+/// A factor as small as a quantum gate would leave most of a product's vectors empty. A fused loop
+/// fills them along the other factor.
+const LARGEST_TINY_FACTOR: usize = 16;
 
 impl Lowering<'_, '_> {
     /// As [`contract`](Self::contract), if that is worth while, which it says.
@@ -35,6 +39,11 @@ impl Lowering<'_, '_> {
         }
         let complex = over_axes(axes, tensors);
         let smaller = usize::from(complex.factors[1].distinct() < complex.factors[0].distinct());
+        let is_tiny = complex.factors[smaller].distinct() <= LARGEST_TINY_FACTOR;
+        if is_tiny && sum(complex.result.dtype()).is_some() {
+            self.multiply_and_reduce(&complex);
+            return Ok(true);
+        }
         self.as_real_product(&complex, smaller, Contraction::suits_product)
     }
 

@@ -198,7 +198,10 @@ impl Lowering<'_, '_> {
     }
 
     /// The same sums by a fused loop, for batches of tiny matrices and for integer vectors.
-    fn multiply_and_reduce(&mut self, ProductTask { factors, result, .. }: &ProductTask) {
+    pub(super) fn multiply_and_reduce(
+        &mut self,
+        ProductTask { factors, result, .. }: &ProductTask,
+    ) {
         let mut body = Loop { shape: result.shape().into(), ..Loop::default() };
         let factors = factors.each_ref().map(|factor| {
             let element = body.push(Expr::Load(factor.access()));
