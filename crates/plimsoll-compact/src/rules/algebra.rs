@@ -3,7 +3,7 @@
 //! Where subnormal numbers are flushed, `x * 1` is 0 for a subnormal `x`, so dropping the product
 //! lets that `x` through. XLA drops each of these identities on floats too, and so gives `x`.
 
-use plimsoll_ir::op::{BinaryOp, Elementwise, UnaryOp};
+use plimsoll_ir::op::{BinaryOp, Comparison, Direction, Elementwise, UnaryOp};
 use plimsoll_ir::{Op, ValueId};
 use plimsoll_tensor::{DType, Kind};
 
@@ -30,6 +30,12 @@ fn equal_operand(op: Elementwise, site: &Site<'_>) -> Option<ValueId> {
         (Elementwise::Select, &[_, a, b]) if a == b => Some(a),
         (Elementwise::Select, &[predicate, a, b]) => {
             site.splat(predicate).map(|choice| if choice == [0] { b } else { a })
+        }
+        // JAX's `%` compares two signs, and a constant divisor leaves this of it.
+        (Elementwise::Compare(Comparison { direction: Direction::Ne, .. }), &[a, b])
+            if site.module.ty(a).dtype() == DType::Bool && !site.is_scalar_region =>
+        {
+            binary(BinaryOp::Xor, [a, b], site)
         }
         // Not in a combiner. If `(a + b) * 1` became `a + b`, a kernel would recognise the sum and
         // accumulate it in a wider type or in another order, which changes its bits.

@@ -76,3 +76,12 @@ func.func @main(%x: tensor<5xf32>) -> tensor<70x5xf32> {
   %3 = stablehlo.add %2, %two : tensor<70x5xf32>
   return %3 : tensor<70x5xf32>
 }
+
+// == a boolean that is compared with false
+// leaves: splat compare
+func.func @main(%x: tensor<99xi1>) -> (tensor<99xi1>, tensor<99xi1>) {
+  %no = stablehlo.constant dense<false> : tensor<99xi1>
+  %0 = stablehlo.compare NE, %x, %no : (tensor<99xi1>, tensor<99xi1>) -> tensor<99xi1>
+  %1 = stablehlo.compare EQ, %x, %no : (tensor<99xi1>, tensor<99xi1>) -> tensor<99xi1>
+  return %0, %1 : tensor<99xi1>, tensor<99xi1>
+}

@@ -170,14 +170,19 @@ impl Walk<1> {
         self.outer.is_empty().then_some(self.inner.steps[0].cast_unsigned())
     }
 
+    /// The innermost loop.
+    pub(crate) fn inner(&self) -> Level<1> {
+        self.inner
+    }
+
     /// Has `slots` stand for the steps of a forward walk from step `first` on. It visits each run's
     /// slots, with the run's start and its step.
     #[inline(always)]
-    pub(crate) fn runs_from(
+    pub(crate) fn runs_from<T>(
         &self,
         first: usize,
-        mut slots: &mut [usize],
-        mut visit: impl FnMut(&mut [usize], usize, usize),
+        mut slots: &mut [T],
+        mut visit: impl FnMut(&mut [T], usize, usize),
     ) {
         let (len, step) = (self.inner.len, self.inner.steps[0].cast_unsigned());
         let (mut run, mut skipped) =

@@ -28,25 +28,31 @@ impl Gather {
     ) -> Self {
         let windows = Windows::new(&gather.map, [operands[0], operands[1], result], false, isa);
         let width = result.dtype().width();
-        let (cycles, room) = match windows.is_lookup {
-            true => (1, 0),
-            false => (3 + windows.len * width / 8, windows.room()),
+        let split = match windows.row_len {
+            // Looking an element up costs about as much as fetching it from another core's cache, so
+            // threads gain only on many.
+            Some(_) => Split { cycles: windows.count / 4, ..Split::stretches(windows.count, 0, 0) },
+            None => Split::stretches(windows.count, 3 + windows.len * width / 8, windows.room()),
         };
-        Self { width, split: Split::stretches(windows.count, cycles, room), windows }
+        Self { width, split, windows }
     }
 
     fn fill(&self, [x, indices]: [&[u8]; 2], part: Part<'_>, meter: &mut Meter<'_>) -> Result<()> {
         let (Part { mut outputs, mut scratch }, Self { width, windows, .. }) = (part, self);
         let (mut first, len) = (outputs.columns().start, windows.len);
         let [result] = outputs.stretches();
-        if windows.is_lookup {
-            let pieces = view::<i32>(indices)[first..].chunks(PIECE);
-            return result.chunks_mut(PIECE * width).zip(pieces).try_for_each(
-                |(result, indices)| {
-                    by_width!(*width, T => look_up::<T>(view(x), indices, view_mut(result)));
-                    meter.spend(result.len() / width)
-                },
-            );
+        if let Some(row_len) = windows.row_len {
+            return result.chunks_mut(PIECE * width).try_for_each(|result| {
+                let indices = view::<i32>(indices);
+                by_width!(*width, T => {
+                    let x = view::<T>(x);
+                    windows.operand.runs_from(first, view_mut::<T>(result), |result, row, _| {
+                        look_up(&x[row..][..row_len], &indices[first..], result);
+                        first += result.len();
+                    });
+                });
+                meter.spend(result.len() / width)
+            });
         }
         let (batch, bytes) = (scratch.take::<usize>(windows.batch()), len * width);
         for result in result.chunks_mut(batch.len() * bytes) {

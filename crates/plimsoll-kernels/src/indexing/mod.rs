@@ -92,7 +92,8 @@ impl DynamicWindow {
 impl OpKernel for DynamicWindow {
     fn run(&self, Call { inputs, outputs, mut meter, .. }: Call<'_, '_>) -> Result<()> {
         let mut starts = [0; 2];
-        for (placement, index) in self.placements.iter().zip(&inputs[1..]) {
+        let placements = self.placements.iter().zip(&inputs[1..]);
+        for (placement, index) in placements.filter(|(placement, _)| placement.last_start > 0) {
             starts[self.operand_side] += placement.clamped(read_index(self.index_dtype, index, 0));
         }
         self.walk.copy(self.width, (outputs[0], inputs[0]), starts, &mut meter)

@@ -14,6 +14,9 @@ use crate::isa::{Isa, keep_as_written, vectorized};
 /// Set in the start of a run whose window sticks out of the operand.
 pub(super) const OUTSIDE: usize = 1 << (usize::BITS - 1);
 
+/// Starting a lookup in a row costs about as much as placing this many elements one by one.
+const SHORTEST_LOOKUP: usize = 4;
+
 /// Pairs runs of an operand with those of a dense tensor: a gather's result or the updates. A run is
 /// as much of a window as lies in one piece in both, which may be a single element.
 ///
@@ -29,6 +32,8 @@ pub(super) struct Windows {
     pub(super) is_aligned: bool,
     /// Whether this is `x[indices]`, for a vector `x` and indices of `i32`.
     pub(super) is_lookup: bool,
+    /// The length of the operand's rows, if this is such a lookup in each, as `take_along_axis` is.
+    pub(super) row_len: Option<usize>,
     index_dtype: DType,
     component_step: usize,
     placements: Box<[Placement]>,
@@ -37,7 +42,7 @@ pub(super) struct Windows {
     /// where it starts in the dense tensor,
     pub(super) dense: Walk<1>,
     /// and where it would start in the operand if its index were zero.
-    operand: Walk<1>,
+    pub(super) operand: Walk<1>,
     isa: Isa,
 }
 
@@ -92,14 +97,20 @@ impl Windows {
         let placements: Box<[_]> = map.indexed_axes.iter().map(place).collect();
         let steps = levels.iter().map(|(level, _)| level.steps[2].cast_unsigned());
         let moving = placements.iter().filter(|placement| placement.last_start > 0);
-        let is_lookup = (len, indices.dtype()) == (1, DType::I32)
-            && (index_walk.step(), operand.step()) == (Some(1), Some(0))
-            && matches!(*placements, [only] if only.last_start + 1 == x.elements() as i64);
+        let is_by_element = (len, indices.dtype(), index_walk.step()) == (1, DType::I32, Some(1));
+        let row_len = match (&*placements, operand.inner()) {
+            (&[only], Level { steps: [0], .. }) if is_by_element && only.stride == 1 => {
+                Some((only.last_start + 1) as usize)
+            }
+            _ => None,
+        };
+        let is_lookup = operand.step() == Some(0) && row_len == Some(x.elements());
         Self {
             len,
             count: dense.len(),
             is_aligned: steps.chain(moving.map(|it| it.stride)).all(|it| it.is_multiple_of(len)),
             is_lookup,
+            row_len: row_len.filter(|_| is_lookup || operand.inner().len >= SHORTEST_LOOKUP),
             index_dtype: indices.dtype(),
             component_step: indices.shape().iter().skip(map.index_vector_axis + 1).product(),
             placements,

@@ -5,6 +5,7 @@ use plimsoll_tensor::{DType, Result};
 use smallvec::{SmallVec, smallvec};
 
 use super::legalise::Legal;
+use super::plane::IRREGULAR;
 use super::select::{Selected, select};
 use super::tiling::Tiling;
 use super::vector::VectorOp;
@@ -321,6 +322,7 @@ impl<'a> Emitter<'a> {
         match self.tiling.strides(access)[1] {
             0 => 1,
             1 => 3,
+            IRREGULAR => 8,
             _ => 16,
         }
     }

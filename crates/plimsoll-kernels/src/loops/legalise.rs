@@ -9,9 +9,10 @@
 //!
 //! An exact op keeps every bit. An op that cannot be rewritten is left for a general kernel.
 
-use plimsoll_ir::op::{BinaryOp, Elementwise};
+use plimsoll_ir::op::{BinaryOp, Direction, Elementwise};
 use plimsoll_tensor::DType;
 
+use super::vector::combined;
 use super::{Expr, Loop, vector};
 use crate::isa::Isa;
 
@@ -90,6 +91,7 @@ impl Legal {
     fn apply(&mut self, op: Elementwise, dtype: DType, operands: [usize; 3]) -> usize {
         let result = op.result_dtype(dtype).expect("the loop was checked");
         let rewritten = match op {
+            Elementwise::Select => self.nested_selects(dtype, operands),
             _ if self.has(op, dtype) => None,
             Elementwise::Convert(to) => self.chained(operands[0], dtype, to),
             Elementwise::Binary(BinaryOp::Remainder) => self.remainder(dtype, operands),
@@ -121,6 +123,31 @@ impl Legal {
             let halfway = self.convert(value, from, via);
             self.convert(halfway, via, to)
         })
+    }
+
+    /// A select on `p & q` or `p | q` as one on each, if both are comparisons that a select's
+    /// instruction can make itself. No boolean is then packed into a byte and widened again. JAX
+    /// writes its integer `//` and `%` so.
+    fn nested_selects(&mut self, dtype: DType, [test, yes, no]: [usize; 3]) -> Option<usize> {
+        let Node::Apply { op: Elementwise::Binary(join), operands: [p, q, _], .. } =
+            self.nodes[test]
+        else {
+            return None;
+        };
+        // `a != a` is left for the instruction that finds an extreme.
+        let is_choice = |node: usize| match self.nodes[node] {
+            Node::Apply { op: Elementwise::Compare(how), dtype: of, operands: [a, b, _] } => {
+                let has_instruction = combined::choice(self.isa, Direction::Eq, of).is_some();
+                has_instruction && of.width() == dtype.width() && !how.total_order && a != b
+            }
+            _ => false,
+        };
+        if !(matches!(join, BinaryOp::And | BinaryOp::Or) && is_choice(p) && is_choice(q)) {
+            return None;
+        }
+        let inner = self.apply(Elementwise::Select, dtype, [q, yes, no]);
+        let outer = if join == BinaryOp::And { [p, inner, no] } else { [p, yes, inner] };
+        Some(self.apply(Elementwise::Select, dtype, outer))
     }
 
     /// `a - a / b * b` for integers, which leaves `a` if `b` is zero, as it should. JAX's `//` takes

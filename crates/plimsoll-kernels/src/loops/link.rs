@@ -15,15 +15,20 @@
 use get_size2::GetSize;
 
 use super::LANES;
-use super::compile::{Bytecode, General, Instruction, Register};
+use super::compile::{AccessTime, Bytecode, General, Instruction, Register};
+use super::plane::{CYCLE, IRREGULAR, moving_cost};
 use super::reduce::ReduceArgs;
 use super::tiling::Tiling;
 use super::vector::{TileView, VectorArgs, Views};
 use crate::isa::{CACHE_LINE, Compiled, Isa};
 use crate::strided::copy::{BlockCopy, Matrix, copier};
+use crate::strided::shuffle::Shuffle;
 
 /// The base that is the thread's scratch. Those of the accesses follow it.
 pub(super) const SCRATCH: u16 = 0;
+
+/// No shuffle is worked out for a tile that is copied in less than this.
+const CHEAP_COPY_CYCLES: usize = 32;
 
 /// A loop's code.
 #[derive(Debug, GetSize)]
@@ -57,6 +62,12 @@ pub(super) enum Step {
         to: Block,
         most_rows: u16,
         is_chunk: bool,
+    },
+    /// Moves a tile of short rows.
+    Shuffle {
+        shuffle: Box<Shuffle>,
+        from: Block,
+        to: Block,
     },
     Reduce(Box<ReduceStep>),
 }
@@ -212,7 +223,8 @@ impl Linker<'_> {
                 (from.base != base(access)).then(|| self.copy(from, self.access(access), access))
             }
             Instruction::Move { from, access } => {
-                Some(self.copy(self.access(from), self.access(access), access))
+                let to = self.access(access);
+                self.shuffle(from, to).or_else(|| Some(self.copy(self.access(from), to, access)))
             }
             Instruction::Reduce { from, access, reduction, elements } => {
                 let (tiling, [subtotals, partials]) = (self.tiling, self.ends);
@@ -251,6 +263,11 @@ impl Linker<'_> {
         let is_one_row = has_whole_rows && from.strides[0] == 0 && self.tiling.tile_shape()[0] > 1;
         let mut view = self.register(to, width, if is_chunk { LANES } else { self.columns });
         let block = self.block(view, access);
+        let repeats = is_chunk || (is_one_row && from.strides[1] != IRREGULAR);
+        if let Some(step) = (!repeats).then(|| self.shuffle(access, block)).flatten() {
+            self.views[usize::from(to)] = view;
+            return Some(step);
+        }
         if is_chunk {
             view.step = 0;
         }
@@ -260,6 +277,33 @@ impl Linker<'_> {
         self.views[usize::from(to)] = view;
         let most_rows = if is_one_row { 1 } else { u16::MAX };
         Some(Step::Copy { copier: copier(self.isa, width), from, to: block, most_rows, is_chunk })
+    }
+
+    /// A shuffle of a load's tile to `to`, if that is quicker than a copy, or is the only way.
+    fn shuffle(&self, access: usize, to: Block) -> Option<Step> {
+        let (tiling, from, shape) = (self.tiling, self.access(access), self.tiling.tile_shape());
+        let copy_cycles = match from.strides {
+            [_, IRREGULAR] => usize::MAX,
+            strides => moving_cost(shape, strides) * shape[0] * shape[1] / CYCLE,
+        };
+        // It reads between the elements. If a sink may take the load's place, those bytes may be of
+        // a tile that another thread is writing.
+        let may_be_overwritten = |(other, time): (usize, &AccessTime)| {
+            matches!(time, AccessTime::FirstWrite(_)) && tiling.walk_together(access, other)
+        };
+        if copy_cycles < CHEAP_COPY_CYCLES
+            || to.strides[1] != 1
+            || self.bytecode.times.iter().enumerate().any(may_be_overwritten)
+        {
+            return None;
+        }
+        let (offsets, rows) = (tiling.short_row(access)?, [from.strides[0], to.strides[0]]);
+        let shuffle = Shuffle::new(self.isa, tiling.widths[access], &offsets, rows, shape[0]);
+        (shuffle.cycles(shape[0]) < copy_cycles).then(|| Step::Shuffle {
+            shuffle: Box::new(shuffle),
+            from,
+            to,
+        })
     }
 
     /// The tile of an access, if instructions can work on it where it is.

@@ -1,7 +1,7 @@
 //! Fused loops: elementwise ops, strided moves and reductions in one pass over memory.
 //!
-//! A [`Loop`] says what to compute. [`check`] refuses one that is ill formed, [`tiling`] cuts its
-//! index space into tiles that fit the first cache, [`legalise`], [`select`] and [`compile`] turn
+//! A [`Loop`] says what to compute. [`check`] refuses one that is ill formed, [`plane`] and
+//! [`tiling`] cut its index space into tiles that fit the first cache, [`legalise`], [`select`] and [`compile`] turn
 //! its expressions into bytecode over whole tiles, [`link`] gives that its addresses, and [`run`]
 //! interprets it. A *register* holds a tile of one value, and each instruction is a vector loop
 //! over the tile's *chunks* of 16 elements. So dispatch is paid once for about a thousand elements,
@@ -24,6 +24,7 @@ mod check;
 mod compile;
 mod legalise;
 mod link;
+mod plane;
 mod reduce;
 mod run;
 mod select;
@@ -186,7 +187,7 @@ impl Loop {
 
     /// The best axis to vectorise along, if the loads that are movable are laid out to suit it.
     pub fn vector_axis(&self, is_movable: impl Fn(&Access) -> bool) -> Option<usize> {
-        tiling::vector_axis(self, is_movable)
+        plane::vector_axis(self, is_movable)
     }
 
     /// The number of indices.

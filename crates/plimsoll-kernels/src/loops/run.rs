@@ -214,6 +214,9 @@ impl<'a> Interpreter<'a> {
                     to: to.matrix(bases),
                     shape: [rows.min((*most_rows).into()), if *is_chunk { LANES } else { columns }],
                 }),
+                Step::Shuffle { shuffle, from, to } => {
+                    shuffle.run(from.matrix(bases).start, to.matrix(bases).start, rows);
+                }
                 Step::Reduce(step) => self.reduce(step, shape, part),
                 Step::General(step) => {
                     if step.partial.as_ref().is_none_or(|partial| vector(partial, &step.operands)) {

@@ -2,7 +2,8 @@
 //! computes, so one that covers several cheap ops is taken wherever it fits.
 
 use plimsoll_ir::op::BinaryOp::{
-    self, Add, Divide, Multiply, Or, ShiftLeft, ShiftRightLogical, Subtract, Xor,
+    self, Add, Divide, Multiply, Or, ShiftLeft, ShiftRightArithmetic, ShiftRightLogical, Subtract,
+    Xor,
 };
 use plimsoll_ir::op::{Comparison, Direction, Elementwise};
 use plimsoll_tensor::{DType, Result};
@@ -122,6 +123,12 @@ impl Matcher<'_> {
             (Elementwise::Convert(DType::F32), &[half]) => self.rounding(half, dtype),
             (Elementwise::Binary(Divide), &[_, by]) if self.is_uniform[by] => {
                 Some((integer::uniform_division(self.isa, dtype)?, operands.into()))
+            }
+            (
+                Elementwise::Binary(op @ (ShiftLeft | ShiftRightLogical | ShiftRightArithmetic)),
+                &[_, by],
+            ) if self.is_uniform[by] => {
+                Some((integer::uniform_shift(self.isa, op, dtype)?, operands.into()))
             }
             (Elementwise::Binary(op), &[a, b]) => {
                 let either_way =

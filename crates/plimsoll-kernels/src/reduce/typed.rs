@@ -4,6 +4,7 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::ops::{BitAnd, BitOr, BitXor};
 
+use half::slice::HalfFloatSliceExt;
 use plimsoll_ir::op::BinaryOp;
 use plimsoll_tensor::{Bool, Complex32, Complex64, DType, bf16, f16};
 
@@ -80,6 +81,7 @@ pub(crate) fn reducer(
         B::Or | B::Add | B::Maximum if dtype == DType::Bool => typed!(Add, Bool, Bool),
         B::Add if dtype.is_integer() => unsigned!(Add),
         B::Multiply if dtype.is_integer() => unsigned!(Multiply),
+        B::Add if dtype == F16 => &AddHalves,
         B::Add => by_dtype!(dtype, [half float complex], T => typed!(Add, T, T)),
         B::Multiply => by_dtype!(dtype, [half float complex], T => typed!(Multiply, T, T)),
         B::Maximum => by_dtype!(dtype, [integer half float complex], T => typed!(Maximum, T, T)),
@@ -274,6 +276,48 @@ impl<O: Operator<A>, X: Number, A: Number> Reducer for Typed<O, X, A> {
                 keep_as_written();
             }
         }
+    }
+}
+
+/// Adds `f16` to `f16`. Rows are converted in bulk, for which the CPU may have instructions.
+#[derive(Debug)]
+struct AddHalves;
+
+impl AddHalves {
+    const TYPED: Typed<Add, f16, f16> = Typed(PhantomData);
+}
+
+impl Reducer for AddHalves {
+    fn accumulate(&self, accumulators: &mut [u8], elements: &[u8], run: Run<2>) {
+        const BULK: usize = 128;
+        let Run { starts: [to, from], len: len @ 16.., steps: [1, 1] } = run else {
+            return Self::TYPED.accumulate(accumulators, elements, run);
+        };
+        let sums = view_mut::<f16>(accumulators)[to..to + len].chunks_mut(BULK);
+        let [mut totals, mut terms] = [[0.0; BULK]; 2];
+        for (sums, elements) in sums.zip(view::<f16>(elements)[from..from + len].chunks(BULK)) {
+            let (totals, terms) = (&mut totals[..sums.len()], &mut terms[..sums.len()]);
+            sums.convert_to_f32_slice(totals);
+            elements.convert_to_f32_slice(terms);
+            totals.iter_mut().zip(terms).for_each(|(total, term)| *total += *term);
+            sums.convert_from_f32_slice(totals);
+        }
+    }
+
+    fn accumulate_each(&self, sums: &mut [u8], elements: &[u8], starts: [&[usize]; 2], len: usize) {
+        one_at_a_time(self, sums, elements, starts, len);
+    }
+
+    fn takes_indices(&self) -> bool {
+        false
+    }
+
+    fn accumulate_at(&self, _: &mut [u8], _: &[u8], _: &[i32]) {
+        unreachable!("it takes no indices");
+    }
+
+    fn scan(&self, accumulators: &mut [u8], elements: &[u8], output: &mut [u8], run: Run<2>) {
+        Self::TYPED.scan(accumulators, elements, output, run);
     }
 }
 

@@ -85,7 +85,7 @@ impl<T: Copy> SimdFunction for Move<T> {
             [2, 1] if columns >= 16 && size_of::<T>() <= 8 => {
                 each_row!(|from, to| gather_run::<T, 2>(from, to, columns))
             }
-            [3, 1] if columns >= 16 && size_of::<T>() == 4 => {
+            [3, 1] if columns >= 16 && size_of::<T>() <= 4 => {
                 each_row!(|from, to| gather_run::<T, 3>(from, to, columns));
             }
             _ => copy_strided(from, reads, to, writes, shape),

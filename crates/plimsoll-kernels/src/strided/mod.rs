@@ -9,6 +9,7 @@
 
 pub(crate) mod copy;
 mod layout;
+pub(crate) mod shuffle;
 mod span;
 pub(crate) mod threads;
 #[cfg(target_arch = "x86_64")]

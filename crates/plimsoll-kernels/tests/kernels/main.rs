@@ -6,6 +6,7 @@ mod linalg;
 mod matrix;
 mod ordering;
 mod polling;
+mod short_rows;
 mod spectra;
 mod stacks;
 mod strided;

@@ -5,7 +5,7 @@
 
 use std::hint::select_unpredictable as select;
 
-use plimsoll_ir::op::BinaryOp::*;
+use plimsoll_ir::op::BinaryOp::{self, *};
 use plimsoll_ir::op::Direction;
 use plimsoll_ir::op::Elementwise::{self, Binary, Compare, Unary};
 use plimsoll_ir::op::UnaryOp::{Abs, Negate, Not, Popcount, Sign};
@@ -90,7 +90,7 @@ fn low_bits(x: f64) -> u32 {
 pub(in crate::loops) fn uniform_division(isa: Isa, dtype: DType) -> Option<VectorOp> {
     Some(match dtype {
         DType::I32 => lanewise!(
-            isa.compile_256, 8, S, args => let by = Divisor::new(second(args).cast_signed().unsigned_abs());
+            isa.compile_256, 8, S, args => let by = Divisor::new(second::<i32>(args).unsigned_abs());
             |a: i32, b: i32| {
                 let (size, sign) = (by.divide(a.unsigned_abs()).cast_signed(), (a ^ b) >> 31);
                 (size ^ sign).wrapping_sub(sign).cast_unsigned() | by.if_zero
@@ -104,13 +104,40 @@ pub(in crate::loops) fn uniform_division(isa: Isa, dtype: DType) -> Option<Vecto
     })
 }
 
+/// A shift of narrow integers by one count for the whole tile, which needs no widening.
+pub(in crate::loops) fn uniform_shift(isa: Isa, op: BinaryOp, dtype: DType) -> Option<VectorOp> {
+    macro_rules! shift {
+        ($i:ty, $u:ty) => {
+            match op {
+                ShiftLeft => lanewise!(
+                    isa.compile_256, 2, S, args => let by = second::<$u>(args).into();
+                    |a: $u| a.wrapping_shl(by) & <$u>::MAX.unbounded_shl(by)
+                ),
+                ShiftRightLogical => lanewise!(
+                    isa.compile_256, 2, S, args => let by = second::<$u>(args).into();
+                    |a: $u| a.wrapping_shr(by) & <$u>::MAX.unbounded_shr(by)
+                ),
+                _ => lanewise!(
+                    isa.compile_256, 3, S, args => let by = u32::from(second::<$u>(args));
+                    |a: $i| a >> by.min(<$i>::BITS - 1)
+                ),
+            }
+        };
+    }
+    Some(match dtype {
+        DType::I8 | DType::U8 => shift!(i8, u8),
+        DType::I16 | DType::U16 => shift!(i16, u16),
+        _ => return None,
+    })
+}
+
 /// The first element of the second operand.
 ///
 /// # Safety
-/// `args` is good for an instruction with two operands of 32 bits.
+/// `args` is good for an instruction with two operands of type `T`.
 #[inline(always)]
-unsafe fn second(args: &VectorArgs) -> u32 {
-    (*args.views).inputs[1].start(args.bases).cast::<u32>().read_unaligned()
+unsafe fn second<T>(args: &VectorArgs) -> T {
+    (*args.views).inputs[1].start(args.bases).cast::<T>().read_unaligned()
 }
 
 /// Granlund and Montgomery's "Division by invariant integers using multiplication", figure 4.1.
