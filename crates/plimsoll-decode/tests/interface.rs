@@ -166,3 +166,12 @@ fn subnormal_literals_keep_their_bits_on_a_thread_that_flushes() {
         assert!(printed.contains(bits), "no {bits} in {printed}");
     }
 }
+
+#[test]
+fn a_sink_against_dead_code_elimination_is_dropped() {
+    let text = "func.func @main(%x: tensor<f32>) -> tensor<f32> {
+        stablehlo.custom_call @dce_sink(%x) {has_side_effect = true} : (tensor<f32>) -> ()
+        return %x : tensor<f32>
+    }";
+    assert_eq!(decode(text).unwrap().op_count(), 0);
+}

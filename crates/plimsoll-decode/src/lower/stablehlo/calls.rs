@@ -87,6 +87,8 @@ impl Lowering {
             }
             ("", "Sharding" | "LayoutConstraint" | "annotate_device_placement")
             | ("xla", "sdy.FuncResultSharding") => return Ok(operands.into()),
+            // It only keeps XLA from dropping a value that nothing reads.
+            ("", "dce_sink") if node.results.is_empty() => return Ok(Ids::new()),
             ("", "AllocateBuffer") => {
                 return node.results.iter().map(|result| self.full(result.ty(), 0)).collect();
             }
