@@ -175,3 +175,27 @@ fn a_sink_against_dead_code_elimination_is_dropped() {
     }";
     assert_eq!(decode(text).unwrap().op_count(), 0);
 }
+
+#[test]
+fn a_collective_is_dropped_on_one_device_and_refused_on_more() {
+    let sum = |attributes: &str| {
+        decode(format!(
+            r#"func.func @main(%x: tensor<2xf32>) -> tensor<2xf32> {{
+              %y = "stablehlo.all_reduce"(%x) <{{{attributes}}}> ({{
+              ^bb0(%a: tensor<f32>, %b: tensor<f32>):
+                %c = stablehlo.add %a, %b : tensor<f32>
+                stablehlo.return %c : tensor<f32>
+              }}) : (tensor<2xf32>) -> tensor<2xf32>
+              return %y : tensor<2xf32>
+            }}"#
+        ))
+    };
+    let alone = sum("replica_groups = dense<0> : tensor<1x1xi64>, use_global_device_ids").unwrap();
+    assert!(!alone.to_string().contains("stablehlo."), "{alone}");
+    for attributes in [
+        "replica_groups = dense<[[0, 1]]> : tensor<1x2xi64>, use_global_device_ids",
+        "replica_groups = dense<0> : tensor<1x1xi64>",
+    ] {
+        assert!(sum(attributes).unwrap_err().to_string().contains("collectives over devices"));
+    }
+}

@@ -125,7 +125,7 @@ pub(super) fn property_names(op: &str, version: &str) -> Option<&'static str> {
             "2",
         )
         | ("exp2" | "log2", "1") => "result_accuracy",
-        // These are refused when they are lowered, but another visitor may want them.
+        // Most of these are refused when they are lowered, but another visitor may want them.
         ("all_gather", "1" | "2") => {
             "all_gather_dim channel_id replica_groups use_global_device_ids"
         }

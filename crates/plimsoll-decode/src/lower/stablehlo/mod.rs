@@ -3,6 +3,7 @@
 mod attributes;
 mod calls;
 mod chlo;
+mod collectives;
 mod lapack;
 mod legacy;
 mod regions;
@@ -15,8 +16,7 @@ use plimsoll_tensor::{Dims, Error, Result};
 
 use super::attributes::slice;
 use super::{
-    COLLECTIVE, HOST_TRANSFER, Ids, Lowering, elementwise_named, exactly, one, result_type,
-    result_types,
+    HOST_TRANSFER, Ids, Lowering, elementwise_named, exactly, one, result_type, result_types,
 };
 use crate::Node;
 
@@ -108,7 +108,7 @@ impl Lowering {
             | "reduce_scatter"
             | "collective_permute"
             | "collective_broadcast"
-            | "cross-replica-sum" => return Err(Error::unsupported(COLLECTIVE)),
+            | "cross-replica-sum" => return self.collective_alone(name, node, operands),
             "infeed" | "outfeed" | "send" | "recv" => {
                 return Err(Error::unsupported(HOST_TRANSFER));
             }
