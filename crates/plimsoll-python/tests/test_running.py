@@ -37,6 +37,16 @@ def test_a_window_takes_no_notice_of_padding() -> None:
     assert pool(jnp.array([10.0, 20.0, 30.0])).tolist() == [1, 11, 31, 51, 31]
 
 
+def test_collectives_run_on_the_one_device() -> None:
+    def alone(x: jax.Array) -> list[jax.Array]:
+        same = [jax.lax.pmean(x, "i"), jax.lax.pmax(x, "i"), jax.lax.all_gather(x, "i")[0]]
+        same += [jax.lax.psum_scatter(x, "i", tiled=True), jax.lax.ppermute(x, "i", [(0, 0)])]
+        return [*same, jax.lax.ppermute(x, "i", [])]
+
+    results = jax.pmap(alone, axis_name="i")(jnp.array([[3.0, 5.0]]))
+    assert [result.tolist() for result in results] == [[[3, 5]]] * 5 + [[[0, 0]]]
+
+
 def test_numpy_views_an_array_and_outlives_it() -> None:
     x = jnp.arange(100_000.0)
     view = np.asarray(x)
@@ -84,6 +94,8 @@ def test_threads_run_one_function_at_once() -> None:
 # A timer's thread sends the signal, so these also show that a run lets other threads go on.
 INTERRUPTED = """
     import os, signal, threading, jax
+    # A process that is started in the background begins with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     spin = jax.jit(lambda n: jax.lax.while_loop(lambda i: i != n, lambda i: (i + 1) % 1000, 0))
     spin(5)
 
