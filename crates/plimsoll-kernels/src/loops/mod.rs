@@ -178,6 +178,17 @@ impl Loop {
         self.loads().chain(self.sinks.iter().map(|sink| &sink.to))
     }
 
+    /// For each access, the last expression that needs it.
+    fn last_expressions(&self) -> Box<[usize]> {
+        let mut last_users = Vec::from_iter(0..self.exprs.len());
+        for (user, expr) in self.exprs.iter().enumerate() {
+            expr.operands().iter().for_each(|&operand| last_users[operand] = user);
+        }
+        let users = self.exprs.iter().zip(last_users);
+        let loads = users.filter_map(|(expr, last)| matches!(expr, Expr::Load(_)).then_some(last));
+        loads.chain(self.sinks.iter().map(|sink| sink.value)).collect()
+    }
+
     /// Whether each axis is reduced, if any sink reduces.
     pub fn reduced_axes(&self) -> Option<SmallVec<[bool; 8]>> {
         let sink = self.sinks.iter().find(|sink| sink.reduction.is_some())?;
@@ -213,6 +224,8 @@ pub struct Fused {
     code: Linked,
     /// One for each access.
     times: Box<[AccessTime]>,
+    /// Likewise by the loop as it was written: a load's last user, or a sink's value.
+    expressions: Box<[usize]>,
     /// What a tile of the slowest data takes, by which the loop is polled.
     tile_cycles: usize,
     threads: usize,
@@ -253,6 +266,7 @@ impl Fused {
             // Even a tile of one element pays for dispatch, as if it had a few more chunks.
             tile_cycles: (rows * columns / LANES + 4) * bytecode.most_cycles_per_chunk,
             times: bytecode.times.into(),
+            expressions: source.last_expressions(),
             threads: if tasks == 1 { 1 } else { threads },
             tasks,
         };
@@ -273,9 +287,13 @@ impl Fused {
     /// Whether the sink at span `written` may have the address of the load at span `read`.
     pub fn may_overwrite(&self, read: usize, written: usize) -> bool {
         // Each tile of the one must be finished with before any of that tile of the other is stored.
+        // The instructions may do so where the expressions do not, since equal ones are merged. But
+        // a verifier sees only the expressions, so both must.
         match (self.times.get(read), self.times.get(written)) {
             (Some(AccessTime::LastRead(at)), Some(AccessTime::FirstWrite(then))) => {
-                at <= then && self.tiling.walk_together(read, written)
+                at <= then
+                    && self.expressions[read] <= self.expressions[written]
+                    && self.tiling.walk_together(read, written)
             }
             _ => false,
         }

@@ -69,6 +69,23 @@ fn a_loop_that_is_ill_typed_or_overlaps_is_refused() {
     assert!(Reduction::new(BinaryOp::Add, DType::F32, &[0; 16]).is_none());
 }
 
+/// The conversion keeps every bit, so its instruction is gone, and the negation is the last to read.
+#[test]
+fn a_sink_overwrites_no_load_that_a_later_expression_names() {
+    let at = |buffer, dtype| Access { dtype, ..access(buffer, &[1]) };
+    let mut body = Loop { shape: [64][..].into(), ..Loop::default() };
+    let x = body.push(Expr::Load(at(0, DType::I32)));
+    let value = body.apply(UnaryOp::Negate.into(), DType::I32, &[x]);
+    body.sinks.push(Sink { value, to: at(1, DType::I32), reduction: None });
+    let may_overwrite = |body: &Loop| {
+        Fused::new(body, |_| 4 * 64, Isa::detect().unwrap(), 1).unwrap().may_overwrite(0, 1)
+    };
+    assert!(may_overwrite(&body));
+    let value = body.convert(x, DType::I32, DType::U32);
+    body.sinks.push(Sink { value, to: at(2, DType::U32), reduction: None });
+    assert!(!may_overwrite(&body));
+}
+
 /// A dense left operand, times a right one that has `right_strides` along its columns and depth.
 fn product([rows, columns, depth]: [usize; 3], right_strides: [isize; 2]) -> Contraction {
     let axes = vec![
