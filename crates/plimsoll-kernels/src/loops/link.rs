@@ -299,7 +299,8 @@ impl Linker<'_> {
         }
         let (offsets, rows) = (tiling.short_row(access)?, [from.strides[0], to.strides[0]]);
         let shuffle = Shuffle::new(self.isa, tiling.widths[access], &offsets, rows, shape[0]);
-        (shuffle.cycles(shape[0]) < copy_cycles).then(|| Step::Shuffle {
+        let is_quicker = shuffle.cycles(shape[0]).is_some_and(|cycles| cycles < copy_cycles);
+        (is_quicker || from.strides[1] == IRREGULAR).then(|| Step::Shuffle {
             shuffle: Box::new(shuffle),
             from,
             to,

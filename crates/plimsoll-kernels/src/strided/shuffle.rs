@@ -103,12 +103,10 @@ impl Shuffle {
         shuffle
     }
 
-    /// About what a block of `rows` takes: a pass costs 10 to start, and 3 for each group.
-    pub(crate) fn cycles(&self, rows: usize) -> usize {
-        match self.passes.len() {
-            0 => self.offsets.len() * (20 + rows),
-            passes => passes * (10 + 3 * rows.div_ceil(self.group)),
-        }
+    /// About what a block of `rows` takes: a pass costs 10 to start, and 3 for each group. `None`
+    /// if it has no passes, and so is no quicker than a copy.
+    pub(crate) fn cycles(&self, rows: usize) -> Option<usize> {
+        (!self.passes.is_empty()).then(|| self.passes.len() * (10 + 3 * rows.div_ceil(self.group)))
     }
 
     /// The bytes that so many rows span in the source, from the first row's start.
