@@ -4,7 +4,7 @@ mod caller;
 
 use std::mem;
 
-use caller::{Buffer, Client, Executable, Function, call, program};
+use caller::{Buffer, Client, Executable, Function, address, call, fail_by_methods, program};
 use plimsoll_gauge::{Gauge, Report, live_bytes, measure, review};
 
 plimsoll_gauge::heap_tests![
@@ -14,6 +14,7 @@ plimsoll_gauge::heap_tests![
     new_shapes_are_flat,
     executables_that_are_never_destroyed_leak,
     copies_views_and_deletions_are_flat,
+    tokens_layouts_and_notes_are_flat,
     failing_is_flat,
     a_run_copies_no_array,
     the_ledger_covers_the_heap,
@@ -78,6 +79,31 @@ fn copies_views_and_deletions_are_flat() {
         call(Function::EndView, [x.0]).unwrap();
         call(Function::DeleteExecutable, [executable.0]).unwrap();
         client.array(&[0_f32; 6], caller::F32, &[3, 2], &[4, 12]).unwrap();
+    });
+    review!(report.assert_bounded());
+}
+
+fn tokens_layouts_and_notes_are_flat() {
+    let text = "func.func @main(%t: !stablehlo.token) -> !stablehlo.token {
+        return %t : !stablehlo.token
+    }";
+    let report = Gauge::new("pjrt queries").cycles(100).run(Client::new, |client, cycle| {
+        let executable = client.compile(text).unwrap();
+        let [token] = executable.run(&[&client.vector(&[]).unwrap()]).unwrap();
+        assert!(!token.is_deleted() && client.usage().0 > 0);
+        assert_eq!(call(Function::ExecutableIsDeleted, [executable.0, 0]).unwrap()[1], 0);
+        assert_eq!(call(Function::BufferDevice, [token.0, 0]).unwrap()[1], client.device);
+
+        let matrix = client.array(&[0_f32, 1.0, 2.0, 3.0], caller::F32, &[2, 2], &[]).unwrap();
+        let (layout, mut columns) =
+            ([80, 0, 56, 0, address(&[0_i64, 1]), 2, 0, 0, 0, 0], [0_f32; 4]);
+        let fields = [matrix.0, address(&layout), address(&raw mut columns), 16, 0];
+        call(Function::DestroyEvent, [call(Function::ToHost, fields).unwrap()[4]]).unwrap();
+        assert_eq!(columns, [0.0, 2.0, 1.0, 3.0]);
+
+        assert_eq!(client.swap_note(cycle), cycle.checked_sub(1));
+        let failure = fail_by_methods(Function::IsDeleted, [0, 0]);
+        assert!(failure.code == caller::INVALID_ARGUMENT && failure.message.contains("is null"));
     });
     review!(report.assert_bounded());
 }

@@ -29,8 +29,10 @@ pub(crate) enum Function {
     Serialize = 49,
     DestroyExecutable = 50,
     DeleteExecutable = 53,
+    ExecutableIsDeleted = 54,
     Execute = 55,
     DestroyBuffer = 58,
+    BufferDevice = 65,
     DeleteBuffer = 67,
     IsDeleted = 68,
     CopyToDevice = 69,
@@ -80,6 +82,34 @@ fn call_raw<const N: usize>(function: Function, fields: [usize; N]) -> (usize, [
     };
     assert!(words[HEADER_WORDS + N..].iter().all(|&word| word == UNTOUCHED));
     (error, words[HEADER_WORDS..][..N].try_into().unwrap())
+}
+
+/// A function in the table that an error, or a memory, points to with its first word.
+///
+/// # Safety
+/// `object` is one of those, and `F` is the type of that function.
+unsafe fn method<F: Copy>(object: usize, number: usize) -> F {
+    // SAFETY: the functions follow three words of sizes and extensions.
+    unsafe { ptr::with_exposed_provenance::<*const F>(object).read().add(3 + number).read() }
+}
+
+/// Makes a call that fails, and reads and destroys the error through its own table.
+pub(crate) fn fail_by_methods<const N: usize>(function: Function, fields: [usize; N]) -> Failure {
+    let (error, _) = call_raw(function, fields);
+    assert_ne!(error, 0);
+    let (mut start, mut len) = (ptr::null(), 0);
+    // SAFETY: these are an error's methods, and its message lives until it is destroyed.
+    unsafe {
+        method::<extern "C" fn(usize, &mut *const u8, &mut usize)>(error, 1)(
+            error, &mut start, &mut len,
+        );
+        let message = String::from_utf8_lossy(slice::from_raw_parts(start, len)).into();
+        let code = method::<extern "C" fn(usize) -> u32>(error, 2)(error);
+        // It has no payloads, so the visitor is never called.
+        method::<extern "C" fn(usize, usize, usize)>(error, 3)(error, 0, 0);
+        method::<extern "C" fn(usize)>(error, 0)(error);
+        Failure { code, message }
+    }
 }
 
 pub(crate) fn address<T: ?Sized>(place: *const T) -> usize {
@@ -142,6 +172,29 @@ impl Client {
     pub(crate) fn usage(&self) -> (usize, usize) {
         let [_, in_use, peak, _] = call(Function::MemoryStats, [self.device, 0, 0, 0]).unwrap();
         (in_use, peak)
+    }
+
+    /// Leaves a boxed number on the device's memory, and returns the one that was there.
+    pub(crate) fn swap_note(&self, number: usize) -> Option<usize> {
+        const KEY: usize = 1;
+        extern "C" fn free(data: usize) {
+            // SAFETY: it was boxed below, and the memory has given it up.
+            drop(unsafe { Box::from_raw(ptr::with_exposed_provenance_mut::<usize>(data)) });
+        }
+        type Set = extern "C" fn(usize, usize, usize, extern "C" fn(usize));
+        // SAFETY: the device is its own memory, these are its methods, and a note is a box or null.
+        unsafe {
+            let old =
+                method::<extern "C" fn(usize, usize) -> usize>(self.device, 0)(self.device, KEY);
+            let old = ptr::with_exposed_provenance::<usize>(old).as_ref().copied();
+            method::<Set>(self.device, 1)(
+                self.device,
+                KEY,
+                address(Box::into_raw(number.into())),
+                free,
+            );
+            old
+        }
     }
 
     pub(crate) fn compile(&self, code: impl AsRef<[u8]>) -> Result<Executable> {
