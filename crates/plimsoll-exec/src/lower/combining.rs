@@ -5,7 +5,7 @@
 //! four is to combine the slices `a e`, `b f`, `c g` and `d h`, and then the two that are left. The
 //! elements keep their order, so the region must be associative, but need not be commutative.
 
-use plimsoll_ir::op::{Elementwise, PadAxis, WindowAxis, free_axes};
+use plimsoll_ir::op::{Elementwise, PadAxis, UnaryOp, WindowAxis, free_axes};
 use plimsoll_ir::{Idiom, Node, Op, RegionId, ValueId};
 use plimsoll_tensor::{DType, Dims, Result, TensorType};
 
@@ -21,6 +21,9 @@ const LONGEST_SCAN: usize = 16;
 const REDUCED_TOGETHER: usize = 8;
 const SCANNED_TOGETHER: usize = 4;
 const MOST_TAPS: usize = 64;
+/// The vector forms of exponentials and logarithms err more than the scalar ones, and a reduction
+/// compounds that. On this few elements they save too little to be worth it.
+const MOST_WITH_SCALAR_FUNCTIONS: usize = 128;
 
 /// A region `(earlier…, later…) -> combined…`.
 #[derive(Clone, Copy)]
@@ -43,7 +46,14 @@ impl Lowering<'_, '_> {
         let is_elementwise =
             |&id| matches!(module.node(id).op(), Op::Constant(_) | Op::Elementwise(_));
         let is_scalar = |&id| module.ty(module.node(id).results().at(0)).rank() == 0;
+        let is_function = |&id| {
+            use UnaryOp::{Exp, Expm1, Log, Log1p};
+            let op = module.node(id).op();
+            matches!(op, Op::Elementwise(Elementwise::Unary(Exp | Expm1 | Log | Log1p)))
+        };
+        let is_small = operands[0].ty.elements() <= MOST_WITH_SCALAR_FUNCTIONS;
         let suits = self.is_fused()
+            && !(is_small && nodes.iter().any(is_function))
             && !operands[0].is_empty()
             && nodes.len() <= MOST_NODES
             && nodes.iter().all(|id| is_elementwise(id) && is_scalar(id))
