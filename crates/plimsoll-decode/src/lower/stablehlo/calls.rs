@@ -4,6 +4,7 @@ use plimsoll_ir::op::{CustomCall, Dynamic, DynamicKind, Routine};
 use plimsoll_ir::{Op, RegionId, ValueId};
 use plimsoll_tensor::{DType, DYNAMIC, Error, ErrorKind, Result, TensorType};
 
+use super::keeps_types;
 use super::{dynamic, dynamic_kind};
 use crate::lower::{Ids, Lowering, MESH, result_types};
 use crate::{Node, Parameters};
@@ -80,7 +81,7 @@ impl Lowering {
             }
             ("", "SPMDFullToShardShape" | "SPMDShardToFullShape")
             | ("xla", "sdy.GlobalToLocalShape" | "sdy.LocalToGlobalShape") => {
-                if !node.operands.iter().map(|x| x.ty()).eq(node.results.iter().map(|x| x.ty())) {
+                if !keeps_types(node) {
                     return Err(Error::unsupported(MESH));
                 }
                 return Ok(operands.into());

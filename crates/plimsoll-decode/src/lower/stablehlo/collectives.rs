@@ -3,6 +3,7 @@
 use plimsoll_ir::ValueId;
 use plimsoll_tensor::{Error, Result};
 
+use super::keeps_types;
 use crate::lower::{COLLECTIVE, Ids, Lowering, one, result_type};
 use crate::{Node, Parameter};
 
@@ -31,9 +32,7 @@ impl Lowering {
         // A group may count replicas, each of which has many partitions. The types of the other
         // collectives would show that.
         let counts_devices = name != "all_reduce" || given.or_default("use_global_device_ids")?;
-        let keeps_types =
-            node.operands.iter().map(|x| x.ty()).eq(node.results.iter().map(|x| x.ty()));
-        match is_alone && counts_devices && keeps_types {
+        match is_alone && counts_devices && keeps_types(node) {
             true => Ok(operands.into()),
             false => Err(Error::unsupported(COLLECTIVE)),
         }

@@ -126,6 +126,11 @@ impl Lowering {
     }
 }
 
+/// Whether its results have its operands' types, as those of an op on one device's whole share do.
+fn keeps_types(node: &Node<'_>) -> bool {
+    node.operands.iter().map(|x| x.ty()).eq(node.results.iter().map(|x| x.ty()))
+}
+
 /// The op of a shape-polymorphic program that is called `name`, as an op or as a custom call.
 fn dynamic_kind(name: &str, node: &Node<'_>) -> Result<Option<DynamicKind>> {
     let given = node.parameters;
